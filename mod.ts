@@ -1,0 +1,6 @@
+/**
+ * The library.
+ *
+ * @module
+ */
+export * from "./sdk.ts";

@@ -1,0 +1,6 @@
+/**
+ * What an agent imports.
+ *
+ * @module
+ */
+export { BlackboxError } from "./src/core/errors.ts";

@@ -1,0 +1,41 @@
+import type { Command, CommandGroup, CommandRow, Flag } from "./command.ts";
+import { columns, paint } from "./terminal.ts";
+
+const WIDTH = 100;
+
+export function overview(groups: CommandGroup[]): string {
+  const width = Math.max(...groups.flatMap((group) => group.commands.map((row) => row.name.length)));
+  const section = ({ title, commands }: CommandGroup): string =>
+    `${paint("bold", title)}\n${columns(commands.map((row) => [row.name.padEnd(width), row.summary]), "  ")}`;
+  return [
+    "Blackbox: a flight recorder and time machine for AI agents",
+    "Usage: blackbox <command> [flags]",
+    ...groups.map(section),
+    "blackbox <command> --help describes a command. blackbox --version prints the version.",
+  ].join("\n\n");
+}
+
+export function commandHelp(row: CommandRow, command: Command): string {
+  const flags = Object.entries(command.flags).map(([name, flag]) => [flagSyntax(name, flag), flag.help] as const);
+  const margin = Math.max(...flags.map(([syntax]) => syntax.length)) + 4;
+  const flagLines = flags.map(([syntax, help]) => `  ${syntax}`.padEnd(margin) + wrap(help, margin));
+  const commandLines = (lines: string[]): string[] => lines.map((line) => `  blackbox ${line}`);
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [[paint("bold", title), ...lines].join("\n")] : [];
+  return [
+    row.summary,
+    ...section("Usage", commandLines(command.usage)),
+    ...command.about.split("\n\n").map((paragraph) => wrap(paragraph, 0)),
+    ...section("Flags", flagLines),
+    ...section("Examples", commandLines(command.examples)),
+  ].join("\n\n");
+}
+
+export function flagSyntax(name: string, { value }: Flag): string {
+  return value ? `--${name} ${typeof value === "string" ? value : value.join("|")}` : `--${name}`;
+}
+
+function wrap(text: string, margin: number): string {
+  const line = new RegExp(`\\S.{0,${Math.max(40, WIDTH - margin) - 1}}(?= |$)|\\S+`, "g");
+  return (text.replace(/\s+/g, " ").trim().match(line) ?? []).join("\n" + " ".repeat(margin));
+}

@@ -1,0 +1,85 @@
+import fs from "node:fs";
+import { dirname } from "node:path";
+import process from "node:process";
+import { decodeText } from "../core/decode_text.ts";
+import { BlackboxError, codeOf } from "../core/errors.ts";
+import { attempt } from "./failure.ts";
+
+export { basename, dirname, extname, isAbsolute, join, relative, resolve } from "node:path";
+
+const MEGABYTE = 1024 * 1024;
+
+/** The largest file that is read whole. A JavaScript string ends a little above it. */
+export const MAX_FILE_BYTES = 500 * MEGABYTE;
+
+export function exists(path: string): boolean {
+  return attempt(`read ${path}`, () => {
+    try {
+      return fs.statSync(path, { throwIfNoEntry: false }) !== undefined;
+    } catch (error) {
+      if (codeOf(error) === "ENOTDIR") return false;
+      throw error;
+    }
+  });
+}
+
+export function readBytes(path: string, limit: number = MAX_FILE_BYTES): Uint8Array {
+  return attempt(`read ${path}`, () => {
+    const { size } = fs.statSync(path);
+    if (size <= limit) return fs.readFileSync(path);
+    throw new BlackboxError(
+      `Cannot read ${path}: it is ${Math.ceil(size / MEGABYTE)} MB, and the limit is ${limit / MEGABYTE} MB.`,
+    );
+  });
+}
+
+export function readText(path: string, limit?: number): string {
+  return decodeText(readBytes(path, limit), path);
+}
+
+export interface FolderEntry {
+  name: string;
+  isFolder: boolean;
+}
+
+/** A folder's entries, by name. A link counts as a file, so a walk cannot go round in a circle. */
+export function listFolder(path: string): FolderEntry[] {
+  return attempt(`read ${path}`, () => fs.readdirSync(path, { withFileTypes: true }))
+    .map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }))
+    .sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+/** Whether two paths lead to one existing file, through links or not. */
+export function isSameFile(first: string, second: string): boolean {
+  if (!exists(first) || !exists(second)) return false;
+  const [a, b] = [fs.statSync(first), fs.statSync(second)];
+  return a.dev === b.dev && a.ino === b.ino;
+}
+
+/** Writes a file whole or not at all, making its folder if need be. A failure leaves what was there before. */
+export function replaceFile(path: string, content: string | Uint8Array | Iterable<string>, mode?: number): void {
+  attempt(`write ${path}`, () => {
+    // Renaming onto a link would replace the link and leave its target stale.
+    const target = exists(path) && fs.lstatSync(path).isSymbolicLink() ? fs.realpathSync(path) : path;
+    const draft = `${target}.${process.pid}.tmp`;
+    if (!exists(dirname(target))) fs.mkdirSync(dirname(target), { recursive: true });
+    const file = fs.openSync(draft, "w", mode);
+    try {
+      try {
+        const pieces = typeof content === "string" || content instanceof Uint8Array ? [content] : content;
+        for (const piece of pieces) fs.writeFileSync(file, piece);
+        fs.fsyncSync(file);
+      } finally {
+        fs.closeSync(file);
+      }
+      fs.renameSync(draft, target);
+    } catch (error) {
+      removeFile(draft);
+      throw error;
+    }
+  });
+}
+
+export function removeFile(path: string): void {
+  attempt(`remove ${path}`, () => fs.rmSync(path, { force: true }));
+}
