@@ -1,0 +1,16 @@
+import type { Config } from "./config.ts";
+
+/** All that the guard knows beyond the event and its session. It reads nothing for itself. */
+export interface GuardContext {
+  config: Config;
+  /** The 12 hex digits that stand for a secret in `[secret:…]`. */
+  fingerprint(secret: string): string;
+  userHome: string;
+  recorderHome: string;
+  recorderPort: number;
+  /** Instruction files that were written under taint, by absolute path. */
+  taintedDocs: readonly string[];
+  /** The names of MCP servers and skills that have a serious audit finding. */
+  riskyServers: readonly string[];
+  riskySkills: readonly string[];
+}

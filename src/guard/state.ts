@@ -1,0 +1,34 @@
+import type { AnyRecord } from "./records.ts";
+
+/** What the guard remembers of one session. It is plain JSON, and holds fingerprints but never a secret. */
+export type SessionState = {
+  /** Why the session is private, if it is. */
+  private?: string;
+  /** Why the session is untrusted, if it is. */
+  untrusted?: string;
+  secrets: string[];
+  /** The hosts that the user's prompts named. */
+  hosts: string[];
+  /** The rules that have denied a call. */
+  denials: string[];
+};
+
+export const NEW_SESSION: SessionState = { secrets: [], hosts: [], denials: [] };
+
+/** The state after one more of the session's records. Folding them all, from `NEW_SESSION`, rebuilds it. */
+export function foldState(state: SessionState, record: AnyRecord): SessionState {
+  if (record.kind === "intent") return { ...state, hosts: union(state.hosts, record.hosts) };
+  if (record.kind === "decision" && record.decision === "deny") {
+    return { ...state, denials: union(state.denials, [record.rule]) };
+  }
+  if (record.kind !== "taint" || record.flag !== "private" && record.flag !== "untrusted") return state;
+  return {
+    ...state,
+    [record.flag]: state[record.flag] ?? String(record.why || "an earlier call"),
+    secrets: union(state.secrets, record["x-blackbox.secrets"]),
+  };
+}
+
+function union(known: string[], more: unknown): string[] {
+  return Array.isArray(more) ? [...new Set([...known, ...more.filter((item) => typeof item === "string")])] : known;
+}
