@@ -1,0 +1,61 @@
+// How a hook talks to the recorder. Every tool call loads this file, so it imports only types.
+import type { HookEvent } from "../guard/event.ts";
+
+export const TOKEN_HEADER = "x-blackbox-token";
+
+/**
+ * Takes one `Delivery` by POST, with the ingest token. 200 means that it is on disk. 400 and 413 refuse it for good.
+ * After anything else, or no answer, the hook spools it.
+ */
+export const INTAKE_PATH = "/v1/intake";
+
+export const MAX_DELIVERY_BYTES = 16 * 1024 * 1024;
+
+interface Envelope {
+  /** Up to 64 letters, digits and dashes. A delivery that is both posted and spooled is taken in once. */
+  id: string;
+  /** When it was put in the spool. A spool file is the delivery with this added and its secrets masked. */
+  spooled_at?: string;
+}
+
+export interface EventDelivery extends Envelope {
+  event: HookEvent;
+  /** What `~` means to the agent. The recorder may run as another user. */
+  user_home?: string;
+  /** The MCP servers and skills with serious audit findings, when the event is a call to one. */
+  risky?: { servers: string[]; skills: string[] };
+  /** The hook denied this call itself, because it fails closed and got no answer. */
+  failed_closed?: boolean;
+}
+
+/** The state of an agent's hook wiring. */
+export interface SettingsDelivery extends Envelope {
+  settings: {
+    /** `install`, `uninstall` or `SessionStart`. */
+    via: string;
+    agent: string;
+    fingerprint: string;
+    problems?: string[];
+    session_id?: string;
+  };
+}
+
+/** Notice of an event that the hook could not read, so that the ledger shows the gap. */
+export interface MissedDelivery extends Envelope {
+  missed: { reason: string; session_id?: string };
+}
+
+export type Delivery = EventDelivery | SettingsDelivery | MissedDelivery;
+
+/** The body of every answer. A recorder that cannot write still decides, so a 503 may carry a decision too. */
+export interface IntakeAnswer {
+  decision?: "deny" | "ask";
+  /** What to tell the agent, with a decision. */
+  message?: string;
+  error?: string;
+}
+
+export function newDeliveryId(): string {
+  const piece = (): string => Math.random().toString(36).slice(2, 10);
+  return Date.now().toString(36) + piece() + piece();
+}
