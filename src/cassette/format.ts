@@ -76,8 +76,10 @@ export type ToolResult = Ending & {
   /** What the tool threw. */
   error?: Json;
   unwrapped?: true;
-  /** On an unwrapped result that a fork changed: which result in later requests it replaces. */
-  replaces?: string;
+  /** Of an unwrapped result: which of the results in later requests it is. */
+  slot?: string;
+  /** A fork changed this unwrapped result, so it replaces what the agent puts in that slot. */
+  substituted?: true;
 };
 
 export type Value = Ending & { name: string; result?: Json; error?: Json };
