@@ -1,0 +1,53 @@
+import { type Audit, isAtLeast, SEVERITIES } from "../../../audit/finding.ts";
+import type { Machine } from "../../../audit/machine.ts";
+import { changesSince, type Pins, removedSince, repin } from "../../../audit/pins.ts";
+import { BlackboxError } from "../../../core/errors.ts";
+import { localMachine, readPins, writePins } from "../../../host/audit_disk.ts";
+import { currentHome } from "../../../host/recorder_home.ts";
+import { type Invocation, JSON_FLAG } from "../../command.ts";
+import { type AuditReport, printAudit, printAuditJson } from "./audit_report.ts";
+
+export const AUDIT_FLAGS = {
+  json: JSON_FLAG,
+  "fail-on": {
+    help: "Exit 1 on a finding this serious or worse (default: high). A file that cannot be read always fails",
+    value: ["low", "medium", "high", "never"],
+  },
+  pin: { help: "Remember them as they are now, so that any later change is a finding" },
+} as const;
+
+interface Auditor extends Pick<AuditReport, "command" | "noun"> {
+  kind: keyof Pins;
+  audit(machine: Machine): Audit;
+}
+
+/** All that `mcp` and `skills` have in common. */
+export function runAudit({ audit, ...names }: Auditor, { flags, positionals }: Invocation<typeof AUDIT_FLAGS>): number {
+  const machine = localMachine(positionals[0] ?? ".");
+  if (machine.kindOf(machine.project) !== "folder") {
+    throw new BlackboxError(`Cannot audit ${machine.project}: it is not a folder. Name the project's folder.`);
+  }
+  const { folder } = currentHome();
+  const pins = readPins(folder);
+  const { subjects, unreadable } = audit(machine);
+
+  const pinning = !flags.pin ? undefined : unreadable.length > 0 ? "refused" : "done";
+  if (pinning === "done") {
+    pins[names.kind] = repin(pins[names.kind], subjects, machine);
+    writePins(folder, pins);
+  }
+  for (const subject of subjects) {
+    subject.findings.push(...changesSince(pins[names.kind], subject));
+    subject.findings.sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
+  }
+
+  const failOn = flags["fail-on"] ?? "high";
+  const ok = unreadable.length === 0 &&
+    (failOn === "never" ||
+      !subjects.some(({ findings }) => findings.some(({ severity }) => isAtLeast(severity, failOn))));
+  const removed = unreadable.length > 0 ? [] : removedSince(pins[names.kind], subjects, machine);
+  const report: AuditReport = { ...names, subjects, unreadable, removed, pinning, failOn, ok };
+  if (flags.json) printAuditJson(report);
+  else printAudit(report, machine);
+  return ok ? 0 : 1;
+}
