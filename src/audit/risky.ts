@@ -6,10 +6,15 @@ import { auditSkills } from "./skills/audit_skills.ts";
 
 /** The servers and skills that have a serious finding, under every name that a tool call may give them. */
 export function riskyNames(machine: Machine, pins: Pins): { servers: string[]; skills: string[] } {
-  return {
-    servers: seriousIn(auditServers(machine), pins.servers),
-    skills: seriousIn(auditSkills(machine), pins.skills),
-  };
+  return { servers: riskyServers(machine, pins), skills: riskySkills(machine, pins) };
+}
+
+export function riskyServers(machine: Machine, pins: Pins): string[] {
+  return seriousIn(auditServers(machine), pins.servers);
+}
+
+export function riskySkills(machine: Machine, pins: Pins): string[] {
+  return seriousIn(auditSkills(machine), pins.skills);
 }
 
 function seriousIn({ subjects }: Audit, pins: Pin[]): string[] {
