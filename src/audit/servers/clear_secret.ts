@@ -20,7 +20,9 @@ export function secretsOf(server: Server): (Setting & { name: string; value: str
     const key = path.at(-1)!;
     const flag = typeof key === "number" ? all[at - 1]?.text.match(/^--?[a-z][a-z_-]*$/i)?.[0] : undefined;
     const name = flag ?? path.filter((step) => typeof step === "string").join(".");
-    const assigned = text.matchAll(/(?<![\w-])([\w-]{1,80})(?:=|: ?)(?:(?:Bearer|Basic|Token) )?([^\s&"']+)/g);
+    const assigned = text.matchAll(
+      /(?<![\w-])([\w-]{1,80})(?:=|: ?)(?=(?:(?:Bearer|Basic|Token) )?([^\s&"']{1,500}))/g,
+    );
     const value = [
       ...findSecrets(text).map((secret) => secret.value),
       ...[
