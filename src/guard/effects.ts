@@ -1,0 +1,46 @@
+import type { ShellCommand } from "./shell/command.ts";
+
+/** Where a call connects to. */
+export interface Destination {
+  /** Absent when the call's text does not settle it. */
+  host?: string;
+  /** The URL or address as it was written. */
+  address?: string;
+  /** The user's own setup picks the host: a git remote, an MCP server, a cloud account. */
+  configured?: boolean;
+  /** What comes back is content that anyone could have written. */
+  downloads?: boolean;
+}
+
+export interface Send extends Destination {
+  /** The program or tool that connects. */
+  via: string;
+  /** The files that are plainly handed to it. */
+  files: string[];
+  /** It is also handed something that is worked out as the command runs. */
+  computed?: boolean;
+}
+
+/** What a tool call would do, whichever tool it is. Paths are absolute, and may hold globs. */
+export interface Effects {
+  reads: string[];
+  writes: string[];
+  removes: string[];
+  /** Paths that it names without showing or changing what is in them. */
+  names: string[];
+  sends: Send[];
+  commands: ShellCommand[];
+  /** A program that it runs whose code the guard cannot see. */
+  opaque?: string;
+  /** Why the guard could not tell what it does, if so. */
+  unreadable?: string;
+}
+
+export function noEffects(): Effects {
+  return { reads: [], writes: [], removes: [], names: [], sends: [], commands: [] };
+}
+
+/** A send in words: "curl to example.com". */
+export function describeSend({ via, host, configured }: Send): string {
+  return host ? `${via} to ${host}` : configured ? via : `${via} to an unknown host`;
+}

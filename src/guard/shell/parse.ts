@@ -1,0 +1,208 @@
+import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
+import { nameOf, resolvePath } from "../paths.ts";
+import { afterOptions, type ShellCommand } from "./command.ts";
+import { type Expander, fieldsOf, joined, UNKNOWN, valueOf } from "./words.ts";
+import { innerOf, pathsFound } from "./wrappers.ts";
+
+export interface ParsedShell {
+  /** Every command that the script can run, with wrappers such as `sudo` and `sh -c` taken off. */
+  commands: ShellCommand[];
+  /** Why some of it could not be read, if so. */
+  unreadable?: string;
+}
+
+/** The part of a shell's state that a subshell copies. */
+interface Scope {
+  cwd: string;
+  variables: Map<string, string>;
+}
+
+/** What flows into a command from outside it. */
+type Input = Pick<ShellCommand, "stdin" | "feeders">;
+
+const NO_INPUT: Input = { feeders: [] };
+const MAX_STEPS = 20_000;
+const MAX_CHARACTERS = 4_000_000;
+const MAX_DEPTH = 12;
+const MAX_FEEDERS = 50;
+
+/** Lists what a script would run. `variables` are those known beforehand, `HOME` among them. It runs nothing. */
+export function parseShell(source: string, cwd: string, variables: Record<string, string>): ParsedShell {
+  const reader = new ScriptReader(variables.HOME ?? "/");
+  try {
+    reader.read(source, { cwd, variables: new Map(Object.entries(variables)) }, NO_INPUT);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    reader.unreadable = "it is too long or too deeply nested";
+  }
+  return { commands: reader.commands, unreadable: reader.unreadable };
+}
+
+class ScriptReader {
+  commands: ShellCommand[] = [];
+  unreadable?: string;
+  #steps = 0;
+  #characters = 0;
+  #depth = 0;
+
+  constructor(private home: string) {}
+
+  read(source: string, scope: Scope, input: Input): void {
+    this.#spend(source.length);
+    this.#visit(parse(source), scope, input);
+  }
+
+  #spend(characters: number): void {
+    this.#characters += characters;
+    if (++this.#steps > MAX_STEPS || this.#characters > MAX_CHARACTERS || this.#depth > MAX_DEPTH) {
+      throw new RangeError("The script is past the guard's limits");
+    }
+  }
+
+  /** Visits a node, and returns the commands found in it. */
+  #collect(node: SyntaxNode, scope: Scope, input: Input): ShellCommand[] {
+    const before = this.commands.length;
+    this.#visit(node, scope, input);
+    return this.commands.slice(Math.max(before, this.commands.length - MAX_FEEDERS));
+  }
+
+  #visit(node: SyntaxNode, scope: Scope, input: Input): void {
+    this.#spend(0);
+    switch (node.type) {
+      case "Command":
+        return this.#simple(node, scope, input);
+      case "Pipeline":
+        for (const stage of node.commands) {
+          const found = this.#collect(stage, node.commands.length > 1 ? copyOf(scope) : scope, input);
+          input = { stdin: outputOf(found), feeders: input.feeders.concat(found).slice(-MAX_FEEDERS) };
+        }
+        return;
+      case "Redirected": {
+        const carrier = this.#redirected(node.redirects, scope, input);
+        this.commands.push(carrier);
+        return this.#visit(node.command, scope, { stdin: carrier.stdin, feeders: [...carrier.feeders, carrier] });
+      }
+      case "For":
+        for (const item of node.wordlist?.flatMap((word) => fieldsOf(word, this.#expander(scope, []))) ?? [UNKNOWN]) {
+          scope.variables.set(node.name.value, item);
+          this.#visit(node.body, scope, input);
+        }
+        return;
+      case "Subshell":
+        return this.#visit(node.body, copyOf(scope), input);
+      case "Script":
+        if (node.errors?.length) this.unreadable ??= "it is not valid shell syntax";
+    }
+    forEachChild(node, (child) => this.#visit(child, scope, input));
+  }
+
+  #expander(scope: Scope, feeders: ShellCommand[]): Expander {
+    return {
+      variable: (name) => {
+        const value = name === "PWD" ? scope.cwd : scope.variables.get(name);
+        this.#spend(value?.length ?? 0);
+        return value;
+      },
+      substitute: (part) => {
+        const found = this.#collect(part, copyOf(scope), NO_INPUT);
+        feeders.push(...found);
+        return outputOf(found);
+      },
+    };
+  }
+
+  /** A command with no program yet, that has these redirections. */
+  #redirected(redirects: readonly Redirection[], scope: Scope, { stdin, feeders }: Input): ShellCommand {
+    const command: ShellCommand = {
+      program: "",
+      name: "",
+      args: [],
+      cwd: scope.cwd,
+      inputFiles: [],
+      outputFiles: [],
+      stdin,
+      feeders: [...feeders],
+    };
+    const expander = this.#expander(scope, command.feeders);
+    for (const redirect of redirects) {
+      if (redirect.type === "HereDoc") {
+        command.stdin = redirect.body.parts ? joined(redirect.body.parts, expander) : redirect.body.text;
+        continue;
+      }
+      const target = redirect.target ? valueOf(redirect.target, expander) : "";
+      if (redirect.type === "HereString") command.stdin = target;
+      else if (!redirect.operator.endsWith("&") || !/^[\d-]+$/.test(target)) {
+        if (redirect.operator.includes("<")) command.inputFiles.push(target);
+        if (redirect.operator.includes(">")) command.outputFiles.push(target);
+      }
+    }
+    return command;
+  }
+
+  #simple(node: Command, scope: Scope, input: Input): void {
+    const command = this.#redirected(node.redirects, scope, input);
+    const expander = this.#expander(scope, command.feeders);
+    const assign = ({ name, value, append }: Assignment): string => {
+      const words = value.type === "Word" ? [value] : value.elements;
+      const before = append && scope.variables.get(name) || "";
+      const text = before + words.map((word) => valueOf(word, expander)).join(" ");
+      scope.variables.set(name, text);
+      return `${name}=${text}`;
+    };
+    const words = [...node.name ? [node.name] : [], ...node.args];
+    const argv = words.flatMap((word) => word.type === "Word" ? fieldsOf(word, expander) : [assign(word)]);
+    for (const item of node.prefix) if (item.type === "Assignment") assign(item);
+    this.#run(argv, command, scope);
+  }
+
+  #run([program = "", ...args]: string[], base: ShellCommand, scope: Scope): void {
+    this.#spend(args.length);
+    const name = nameOf(program).toLowerCase().replace(/\.exe$|(?<=.)@[\w.^~-]+$/, "");
+    const command = { ...base, program, name, args };
+    if (name === "cd" || name === "pushd") scope.cwd = resolvePath(afterOptions(args)[0] ?? "~", scope.cwd, this.home);
+    if (name === "read") {
+      for (const variable of afterOptions(args)) scope.variables.set(variable, base.stdin ?? UNKNOWN);
+    }
+    if (name.includes(UNKNOWN)) this.#computed(command);
+    const inner = innerOf(command);
+    if (!inner) return void this.commands.push(command);
+
+    // The wrapper's redirections still happen, and `find` still walks its folders.
+    const wrapper = name === "find" ? command : base;
+    if (name === "find" || inner.length === 0 || !inner.every(Array.isArray)) this.commands.push(wrapper);
+    this.#depth++;
+    for (const item of inner) {
+      if (item === null) this.#computed(command);
+      else if (Array.isArray(item)) this.#run(item, base, scope);
+      else {
+        const input = { stdin: item === base.stdin ? undefined : base.stdin, feeders: [...base.feeders, base] };
+        this.read(item, name === "eval" ? scope : copyOf(scope), input);
+      }
+    }
+    this.#depth--;
+  }
+
+  /** Notes a command whose code is another command's output, unless that only sets up a tool's environment. */
+  #computed({ feeders }: ShellCommand): void {
+    const sources = feeders.filter(({ name }) => name !== "");
+    const setsUp = ({ name, args }: ShellCommand): boolean =>
+      name === "ssh-agent" || /^(?:init|env|shellenv|activate|hook|export|completion|shell\.\w+)$/.test(args[0] ?? "");
+    if (sources.length === 0 || !sources.every(setsUp)) {
+      this.unreadable ??= "it runs code that it puts together as it goes";
+    }
+  }
+}
+
+const copyOf = ({ cwd, variables }: Scope): Scope => ({ cwd, variables: new Map(variables) });
+
+/** What these commands print, where their text settles it. */
+function outputOf(commands: ShellCommand[]): string | undefined {
+  if (commands.length !== 1) return undefined;
+  const { name, args, stdin, cwd } = commands[0]!;
+  if (name === "echo" && !args.some((arg) => arg.includes("\\"))) return afterOptions(args).join(" ");
+  if (name === "printf" && args.length === 1 && !/[%\\]/.test(args[0]!)) return args[0];
+  if (name === "cat" && args.length === 0) return stdin;
+  if (name === "which" || name === "realpath") return args.at(-1);
+  if (name === "find") return pathsFound(args).join(" ");
+  return name === "pwd" ? cwd : undefined;
+}

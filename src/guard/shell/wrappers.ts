@@ -1,0 +1,102 @@
+import { afterOptions, names, type ShellCommand, valuesOf } from "./command.ts";
+
+/** What a command hands on to be run: other commands, or the text of a script. `null` is a text that is not known. */
+export type Inner = string[] | string | null;
+
+export const SHELLS: string[] = names("sh bash zsh dash ksh ash fish");
+
+/** Programs that run the rest of their arguments: the options that take a value, and how many operands come first. */
+const PREFIXES = new Map<string, [valued: string, operands?: number]>(Object.entries({
+  sudo: ["-u -g -h -p -C -D -R -T -U --user --group"],
+  doas: ["-u -C"],
+  env: ["-u -C --unset --chdir"],
+  command: [""],
+  builtin: [""],
+  exec: ["-a"],
+  nohup: [""],
+  setsid: [""],
+  busybox: [""],
+  caffeinate: ["-t -w"],
+  time: ["-f -o"],
+  nice: ["-n"],
+  ionice: ["-c -n"],
+  stdbuf: ["-i -o -e"],
+  strace: ["-e -o -p -s"],
+  torsocks: [""],
+  proxychains: ["-f"],
+  timeout: ["-k -s --signal --kill-after", 1],
+  flock: ["-w -E", 1],
+  chroot: ["", 1],
+  npx: ["-p --package"],
+  bunx: ["-p --package"],
+  uvx: ["-p --from --with --python"],
+  "uv run": ["-p --with --python --env-file --project --directory --extra --group"],
+  "poetry run": [""],
+  "pipenv run": [""],
+  "bundle exec": [""],
+  "npm exec": ["--package"],
+  "pnpm exec": [""],
+  "pnpm dlx": [""],
+  "yarn dlx": [""],
+}));
+
+/** What a wrapper such as `sudo`, `xargs` or `sh -c` runs. `undefined` when the command wraps nothing. */
+export function innerOf(command: ShellCommand): Inner[] | undefined {
+  const { name, args } = command;
+  if (SHELLS.includes(name)) return scriptOfShell(command);
+  if (name === "eval") return [args.join(" ")];
+  if (name === "watch") return [afterOptions(args, ["-n"]).join(" ")];
+  if (name === "trap") return args.slice(0, 1);
+  if (name === "alias") return args.map((arg) => arg.slice(arg.indexOf("=") + 1));
+  if (name === "xargs") return [xargsCommand(command)];
+  if (name === "find") return findCommands(args);
+  if (name === "command" && /^-[vV]/.test(args[0] ?? "")) return [["which", ...args.slice(1)]];
+  if (name === "env" && args[0] === "-S") return [args.slice(1).join(" ")];
+  if (["su", "script", "flock"].includes(name) && args.includes("-c")) return valuesOf(args, ["-c"]);
+  if (["source", "."].includes(name) && /^(?:\$\(|\/dev\/stdin)/.test(args[0] ?? "")) return [command.stdin ?? null];
+
+  const verb = PREFIXES.has(name) ? 0 : 1;
+  const prefix = PREFIXES.get(verb ? `${name} ${args[0]}` : name);
+  if (!prefix) return undefined;
+  const rest = afterOptions(args.slice(verb), names(prefix[0])).slice(prefix[1]);
+  const program = rest.findIndex((arg) => !/^\w+=/.test(arg));
+  return program === -1 ? undefined : [rest.slice(program)];
+}
+
+function scriptOfShell({ args, stdin, feeders, inputFiles }: ShellCommand): Inner[] | undefined {
+  const rest = afterOptions(args, names("-o -O --rcfile --init-file"));
+  const options = args.slice(0, args.length - rest.length);
+  if (options.some((option) => /^-[a-z]*c[a-z]*$/.test(option))) return rest.slice(0, 1);
+  const runsFile = rest.length > 0 && !options.includes("-s") && !/^(?:\$\(|\/dev\/stdin)/.test(rest[0]!);
+  if (runsFile || inputFiles.length > 0) return undefined;
+  return stdin !== undefined ? [stdin] : feeders.length > 0 ? [null] : undefined;
+}
+
+function xargsCommand({ args, stdin }: ShellCommand): string[] {
+  const command = afterOptions(args, names("-I -n -P -L -d -a -s -E"));
+  const items = stdin === undefined ? ["$(…)"] : names(stdin);
+  const [placeholder] = valuesOf(args.slice(0, args.length - command.length), ["-I"]);
+  if (command.length === 0) return ["echo", ...items];
+  return placeholder ? command.map((arg) => arg.replaceAll(placeholder, () => items[0]!)) : command.concat(items);
+}
+
+function findCommands(args: string[]): string[][] | undefined {
+  const found = pathsFound(args);
+  const commands = args.flatMap((arg, at) => {
+    if (arg === "-delete") return [["rm", ...found]];
+    if (!/^-(?:exec|ok)(?:dir)?$/.test(arg)) return [];
+    const rest = args.slice(at + 1, at + 100);
+    const end = rest.findIndex((word) => word === ";" || word === "+");
+    return [rest.slice(0, end === -1 ? undefined : end).flatMap((word) => word === "{}" ? found : [word])];
+  });
+  return commands.length > 0 ? commands : undefined;
+}
+
+/** Globs that stand for what a `find` prints. */
+export function pathsFound(args: string[]): string[] {
+  const root = args[0] && !/^[-(!]/.test(args[0]) ? args[0] : ".";
+  const wanted = args.filter((_, at) =>
+    /^-i?name$/.test(args[at - 1] ?? "") && !/^(?:!|-not)$/.test(args[at - 2] ?? "")
+  );
+  return (wanted.length > 0 ? wanted : ["*"]).slice(0, 20).map((name) => `${root}/${name}`);
+}
