@@ -1,0 +1,37 @@
+import type { Cassette } from "../cassette/format.ts";
+import { fields, is, listOf, optional, whole } from "../cassette/shape.ts";
+import { type Usage, USAGE_SCHEMA, usagePathOf } from "../cassette/usage.ts";
+import { BlackboxError } from "../core/errors.ts";
+import { isObject } from "../core/json.ts";
+import { parseJson } from "../core/parse_json.ts";
+import { exists, readText } from "../host/files.ts";
+import { nativeSha256 } from "../host/sha256.ts";
+import { type OpenedCassette, readEitherVersion } from "../importers/version_2.ts";
+import { parseCassetteText } from "../importers/wrong_kind.ts";
+
+/** Reads and verifies a cassette file. One of version 2 comes back as version 1, with a chain of its own. */
+export function loadCassette(path: string): Cassette {
+  return openCassette(path).cassette;
+}
+
+/** Like `loadCassette`, for a command that shows the hashes that the file itself has. */
+export function openCassette(path: string): OpenedCassette {
+  return readEitherVersion(parseCassetteText(readText(path), path), path, nativeSha256);
+}
+
+const FIGURES = listOf(fields({
+  durationMs: is(Number.isFinite),
+  inputTokens: optional(whole),
+  outputTokens: optional(whole),
+  reported: optional(is(Array.isArray)),
+}));
+
+/** The usage file beside a cassette, if there is one and it belongs to this very recording. */
+export function loadUsage(path: string, cassette: Cassette): Usage | undefined {
+  const usagePath = usagePathOf(path);
+  if (!exists(usagePath)) return undefined;
+  const usage = parseJson(readText(usagePath), usagePath);
+  if (!isObject(usage) || usage.schema !== USAGE_SCHEMA || usage.seal !== cassette.seal) return undefined;
+  if (isObject(usage.steps) && FIGURES(Object.values(usage.steps)) === undefined) return usage as Usage;
+  throw new BlackboxError(`Cannot read ${usagePath}: its figures are damaged. Restore the file, or delete it.`);
+}
