@@ -42,8 +42,11 @@ export function readEvent(adapter: Adapter, text: string): HookEvent | undefined
   };
 }
 
-/** Whether text that could not be read may have announced a tool call: it does, or it does not say what it is. */
-export function mayPrecedeTool(adapter: Adapter, text: string): boolean {
+/** What can be made out of text that `readEvent` refused. */
+export function salvage(adapter: Adapter, text: string): { session_id?: string; mayPrecedeTool: boolean } {
   const name = text.match(/"hook_event_name"\s*:\s*"(\w+)"/)?.[1];
-  return name === undefined || neutralEventName(adapter, name) === "PreToolUse";
+  return {
+    session_id: text.match(/"(?:session|conversation)_id"\s*:\s*"([\w-]{1,64})"/)?.[1],
+    mayPrecedeTool: name === undefined || neutralEventName(adapter, name) === "PreToolUse",
+  };
 }

@@ -1,16 +1,17 @@
-import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Adapter } from "../agents/adapter.ts";
 import { inspectWiring, type Wiring } from "../agents/wiring.ts";
+import { newDeliveryId, type SettingsDelivery } from "../recorder/intake_protocol.ts";
 import { readEnv } from "./env.ts";
 import { dirname, exists, isAbsolute, join, readText, resolve } from "./files.ts";
+import { userHome } from "./recorder_home.ts";
 import { nativeSha256 } from "./sha256.ts";
 
 const MAX_SETTINGS_BYTES = 8 * 1024 * 1024;
 
 export function settingsPath({ settings: { path, moved } }: Adapter): string {
   const folder = moved && readEnv(moved.variable);
-  return folder ? resolve(folder, moved.path) : join(homedir(), path);
+  return folder ? resolve(folder, moved.path) : join(userHome(), path);
 }
 
 export function readSettings(path: string): string | undefined {
@@ -28,4 +29,12 @@ export function wiringOf(adapter: Adapter, draft?: string): Wiring {
   const read = (name?: string): string | undefined =>
     name ? readSettings(join(dirname(path), name)) : draft ?? readSettings(path);
   return inspectWiring(adapter, { path, read, isGone, hash: nativeSha256 });
+}
+
+/** What becomes the ledger's `settings` record of an agent's wiring as it is now. */
+export function settingsDelivery(adapter: Adapter, via: string, session_id?: string): SettingsDelivery {
+  const { fingerprint, problems, installed, path } = wiringOf(adapter);
+  if (!installed && via !== "uninstall" && problems.length === 0) problems.push(`No Blackbox hooks are in ${path}.`);
+  const settings = { via, agent: adapter.name, fingerprint, session_id };
+  return { id: newDeliveryId(), settings: problems.length > 0 ? { ...settings, problems } : settings };
 }
