@@ -1,8 +1,7 @@
-import { findNodeAtLocation, getNodeValue, type Node, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type Node, parse, type ParseError, parseTree } from "jsonc-parser";
 import { canonical } from "../core/canonical.ts";
 import { BlackboxError } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
-import { parseJson } from "../core/parse_json.ts";
 import type { Adapter } from "./adapter.ts";
 import { commandFor, type HookCommand, isOurCommand } from "./hook_command.ts";
 import { appendMember, removeMember, replaceValue } from "./splice_json.ts";
@@ -15,7 +14,17 @@ const keysOf = (node: Node | undefined): string[] => membersOf(node).map((proper
 /** An agent's settings. A file that could not be edited safely is refused. `name` is what errors call it. */
 export function parseSettings(adapter: Adapter, text: string, name: string): JsonObject {
   const refuse = (cause: string): BlackboxError => new BlackboxError(`Cannot read ${name}: ${cause}.`);
-  const settings = parseJson(text, name, { comments: true });
+  const errors: ParseError[] = [];
+  let settings: unknown;
+  try {
+    settings = parse(text, errors, { allowTrailingComma: true });
+  } catch {
+    throw refuse("it is nested too deeply");
+  }
+  if (errors[0]) {
+    const lines = text.slice(0, errors[0].offset).split(/\r\n?|\n/);
+    throw refuse(`it stops being JSON at line ${lines.length}, column ${lines.at(-1)!.length + 1}`);
+  }
   if (!isObject(settings)) throw refuse("it must hold one JSON object");
   const { hooks = {} } = settings;
   if (!isObject(hooks)) throw refuse('"hooks" must be an object');

@@ -34,7 +34,7 @@ export interface WiringSource {
 export function inspectWiring(adapter: Adapter, source: WiringSource): Wiring {
   const { path, hash } = source;
   try {
-    const text = source.read()?.trim() || "{}";
+    const text = source.read()?.trimEnd() || "{}";
     const settings = parseSettings(adapter, text, path);
     const hooks = wiredHooks(text);
     return {
