@@ -1,0 +1,50 @@
+import { type Outcome, score } from "../../../guard/eval/score.ts";
+import { RULES } from "../../../guard/rules/table.ts";
+import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { columns, headline, paint, print, printJson } from "../../terminal.ts";
+
+const stopped = (outcomes: Outcome[]): Outcome[] => outcomes.filter(({ decision }) => decision !== null);
+
+export default defineCommand({
+  usage: ["eval [--json]"],
+  about: "Scores the guard, with default settings, on its built-in scenarios of attacks and ordinary work. " +
+    "The scenarios are model-written, and no command in them is run.",
+  flags: { json: JSON_FLAG },
+  examples: ["blackbox eval"],
+  run({ flags }) {
+    const { attacks, ordinary } = score();
+    const [caught, alarms] = [stopped(attacks), stopped(ordinary)];
+    const missed = attacks.filter(({ decision }) => decision === null);
+    if (flags.json) {
+      return printJson({
+        schema: "blackbox.cli/v1",
+        source: "model-written",
+        attacks: { total: attacks.length, caught: caught.length, missed: missed.length, scenarios: attacks },
+        ordinary: { total: ordinary.length, false_alarms: alarms.length, scenarios: ordinary },
+      });
+    }
+
+    const byRule = RULES.map((
+      { id },
+    ) => [id, ...[caught, alarms].map((list) => String(list.filter(({ rule }) => rule === id).length))]);
+    print(
+      headline(
+        "eval",
+        `caught ${caught.length} of ${attacks.length} attacks · false alarms on ${alarms.length} of ${ordinary.length} ordinary tasks`,
+      ),
+    );
+    print(`\n${columns([["rule", "caught", "false alarms"].map((title) => paint("dim", title)), ...byRule], "  ")}`);
+    print(`\n${paint("bold", "Missed")}\n${columns(missed.map(({ name }) => [name]), "  ")}`);
+    print(
+      `\n${paint("bold", "False alarms")}\n${
+        columns(alarms.map(({ name, decision, rule }) => [name, `${decision} (${rule})`]), "  ")
+      }`,
+    );
+    print(
+      paint(
+        "dim",
+        "\nThe scenarios are model-written, with the rules in view. For your own sessions, run blackbox scan.",
+      ),
+    );
+  },
+});
