@@ -1,10 +1,11 @@
 // Every tool call runs this file, so what only a failure needs is loaded only then.
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { codeOf, messageOf } from "../core/errors.ts";
 import { isObject, tryParse } from "../core/json.ts";
-import type { Home } from "../recorder/home.ts";
-import { type Delivery, INTAKE_PATH, type IntakeAnswer } from "../recorder/intake_protocol.ts";
-import { callRecorder } from "./recorder_client.ts";
+import { type Home, homeAt } from "../recorder/home.ts";
+import type { Delivery, IntakeAnswer } from "../recorder/intake_protocol.ts";
+import { postToIntake } from "./hook_post.ts";
 import { isHardened } from "./recorder_home.ts";
 
 const ANSWER_MS = 5000;
@@ -20,6 +21,10 @@ export interface Recorder {
 export interface Receipt extends IntakeAnswer {
   /** After `down` and `failed` the delivery belongs in the spool. */
   outcome: "recorded" | "refused" | "down" | "failed";
+}
+
+export function homeIn(folder: string): Home {
+  return homeAt(resolve(folder));
 }
 
 const DOWN: Receipt = { outcome: "down", error: "it is not running" };
@@ -40,8 +45,7 @@ export async function post({ home, port }: Recorder, delivery: Delivery): Promis
     if (isHardened(home) && !await (await import("./spool.ts")).handOverSpool(home, port, token, ANSWER_MS)) {
       return { outcome: "failed", error: "it has not taken the earlier events" };
     }
-    const body = JSON.stringify(delivery);
-    const { status, text } = await callRecorder({ port, token, path: INTAKE_PATH, body, timeoutMs: ANSWER_MS });
+    const { status, text } = await postToIntake(port, token, JSON.stringify(delivery), ANSWER_MS);
     return receiptOf(status, text);
   } catch (error) {
     const isDown = ["ENOENT", "ECONNREFUSED", "ECONNRESET"].includes(codeOf(error) ?? "");
@@ -62,7 +66,7 @@ export async function startAndPost(recorder: Recorder, delivery: Delivery, start
     return { outcome: "down", error: messageOf(error) };
   }
   while (receipt.outcome === "down" && Date.now() < deadline) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await new Promise((wake) => setTimeout(wake, POLL_MS));
     receipt = await post(recorder, delivery);
   }
   return receipt.outcome === "down" ? { ...receipt, error: `it did not start; see ${recorder.home.log}` } : receipt;

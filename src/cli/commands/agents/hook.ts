@@ -3,11 +3,9 @@ import { fitEvent } from "../../../agents/fit_event.ts";
 import { readEvent, salvage } from "../../../agents/read_event.ts";
 import { BlackboxError, messageOf, UsageError } from "../../../core/errors.ts";
 import type { HookEvent, Verdict } from "../../../guard/event.ts";
-import { resolve } from "../../../host/files.ts";
-import { belongsInSpool, postOrSpool, type Recorder, spool, startAndPost } from "../../../host/hook_delivery.ts";
+import { belongsInSpool, homeIn, postOrSpool, type Recorder, spool, startAndPost } from "../../../host/hook_delivery.ts";
 import { inputIsTerminal, readInput } from "../../../host/hook_input.ts";
 import { currentHome, currentPort, userHome } from "../../../host/recorder_home.ts";
-import { homeAt } from "../../../recorder/home.ts";
 import { type EventDelivery, MAX_DELIVERY_BYTES, newDeliveryId } from "../../../recorder/intake_protocol.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
@@ -57,7 +55,7 @@ export default defineCommand({
   async run({ flags }) {
     if (inputIsTerminal()) throw new UsageError("A coding agent runs this, with an event on standard input.");
     const adapter = chosenAgent(flags.agent);
-    const home = flags.home ? homeAt(resolve(flags.home)) : currentHome();
+    const home = flags.home ? homeIn(flags.home) : currentHome();
     const port = flags.port ? wholeNumber(flags.port, "--port", 1) : currentPort();
     const { verdict, lost } = await take({ adapter, recorder: { home, port }, failClosed: flags["fail-closed"] });
     if (!verdict && lost) throw new BlackboxError(lost);
