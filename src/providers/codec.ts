@@ -1,6 +1,6 @@
 import type { Reply } from "../cassette/format.ts";
 import type { Masker } from "../cassette/masker.ts";
-import type { Message, ModelRequest } from "../cassette/messages.ts";
+import type { Message, ModelRequest, Part } from "../cassette/messages.ts";
 import type { Tokens } from "../cassette/usage.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 
@@ -17,6 +17,38 @@ export interface Codec {
   withToolResult(item: Json, nth: number, content: string, isError: boolean): Json;
   /** A body that holds placeholders, as one that the provider accepts. Throws a BlackboxError if there is none. */
   prepareLive(body: JsonObject, past: Past): JsonObject;
+  /** The paths, as `rewrite` writes them, at which a stream's events hold the next piece of a text. */
+  deltas: RegExp;
+  /** How the API's replies are laid out. Unknown for the `other` codec. */
+  replies?: ReplyForm;
+}
+
+/** The readers may throw on a body that is not of their API. */
+export interface ReplyForm {
+  /** The neutral view of a plain response's body. */
+  read(body: Loose): Pick<Reply, "parts" | "stop">;
+  /** The body that says what these events say, however early they end. */
+  assemble(events: Loose[]): JsonObject;
+  /** Whether a client may take the reply for finished after this event. */
+  closes(event: Loose): unknown;
+  /** The body for a reply that has only its neutral view. */
+  write(draft: Draft): JsonObject;
+  /** The events for a body that `write` made. */
+  stream(body: Loose, settings: Loose): Json[];
+}
+
+/** A provider's JSON, read on trust. */
+// deno-lint-ignore no-explicit-any
+export type Loose = any;
+
+/** What a response is built from. Every tool call among the parts has an id. */
+export interface Draft {
+  id: string;
+  model: Json;
+  parts: Part[];
+  stop: string;
+  inputTokens: number;
+  outputTokens: number;
 }
 
 /** What a live fork knows of the calls that it replayed. */

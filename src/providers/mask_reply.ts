@@ -1,0 +1,62 @@
+import type { Masker } from "../cassette/masker.ts";
+import type { Json } from "../core/json.ts";
+import type { Codec } from "./codec.ts";
+import { rewrite } from "./rewrite.ts";
+
+const MASK = /(\[(?:secret|redacted)\])/;
+const ARGUMENTS = /\.(input|args)$/;
+const SPELLED_OUT = /\.logprobs.*\.(token|bytes|tokenId)$/;
+
+/** `masked`, cut where `pieces` were. A mask goes whole into the piece in which what it hides began. */
+function cutAlike(pieces: string[], masked: string): string[] {
+  const original = pieces.join("");
+  if (masked === original) return pieces;
+  const spans = masked.split(MASK);
+  // Span `at` is text that both have. It starts at `from` in the original and at `to` in the masked text.
+  let [at, from, to, reached, taken] = [0, 0, 0, 0, 0];
+  return pieces.map((piece, nth) => {
+    reached += piece.length;
+    while (at + 1 < spans.length && reached > from + spans[at]!.length) {
+      const next = spans[at + 2]!;
+      const found = at + 3 < spans.length
+        ? original.indexOf(next, from + spans[at]!.length + 1)
+        : original.length - next.length;
+      from = found < 0 ? original.length : found;
+      to += spans[at]!.length + spans[at + 1]!.length;
+      at += 2;
+    }
+    const end = nth === pieces.length - 1 ? masked.length : to + Math.max(0, reached - from);
+    return masked.slice(taken, taken = Math.max(taken, end));
+  });
+}
+
+/** A body, or a stream's events, masked. The pieces of a text are masked as the one text that they make. */
+export function maskReply(values: Json[], masker: Masker, deltas?: Codec["deltas"]): Json[] {
+  const channels = new Map<string, string[]>();
+  const each = (change: Parameters<typeof rewrite>[1]) => values.map((value) => rewrite(value, change));
+  const isPiece = (value: Json, path: string): value is string => typeof value === "string" && !!deltas?.test(path);
+  if (deltas) {
+    each((value, path, lane) => {
+      if (!isPiece(value, path)) return;
+      if (!channels.has(lane + path)) channels.set(lane + path, []);
+      channels.get(lane + path)!.push(value);
+    });
+  }
+
+  const mask = (hideTokens: boolean): Json[] => {
+    const queues = new Map<string, string[]>();
+    for (const [channel, pieces] of channels) {
+      queues.set(channel, cutAlike(pieces, masker.text(pieces.join(""))).toReversed());
+    }
+    return each((value, path, lane) => {
+      if (isPiece(value, path)) return queues.get(lane + path)!.pop();
+      if (SPELLED_OUT.test(path)) {
+        return !hideTokens ? value : Array.isArray(value) ? [] : value && path.endsWith("d") ? 0 : "";
+      }
+      if (typeof value === "string") return masker.text(value, path.slice(path.lastIndexOf(".") + 1));
+      if (ARGUMENTS.test(path)) return masker.data(value);
+    });
+  };
+  // The second pass also finds a secret where it stands before the place that gave it away.
+  return JSON.stringify(mask(false)) === JSON.stringify(values) ? values : mask(true);
+}

@@ -1,0 +1,28 @@
+import { isObject, type Json, mapFields } from "../core/json.ts";
+
+const DEEPEST = 200;
+
+/**
+ * `path` is the keys that lead to a value, each after a dot, with nothing for a place in a list: `.choices.delta`.
+ * `lane` tells apart the choices, blocks and items that share a path.
+ */
+export type Change = (value: Json, path: string, lane: string) => Json | undefined;
+
+/** A copy of a value. Wherever `change` gives something, that takes the place of what was there. */
+export function rewrite<T extends Json>(root: T, change: Change): T {
+  const step = (value: Json, path: string, lane: string, depth: number): Json => {
+    if (depth > DEEPEST) throw new RangeError("JSON nests too deeply");
+    const changed = change(value, path, lane);
+    if (changed !== undefined) return changed;
+    if (!isObject(value)) return Array.isArray(value) ? value.map((item) => step(item, path, lane, depth + 1)) : value;
+    const { index, output_index, content_index, summary_index, thought, type } = value;
+    lane += JSON.stringify([index || output_index || 0, content_index || summary_index || 0, !thought, path || type]);
+    return mapFields(value, (field, key) => step(field, `${path}.${key}`, lane, depth + 1));
+  };
+  return step(root, "", "", 0) as T;
+}
+
+/** `changed`, unless it says the same as `original`. */
+export function unlessSame<T extends Json>(original: T, changed: T): T {
+  return JSON.stringify(original) === JSON.stringify(changed) ? original : changed;
+}
