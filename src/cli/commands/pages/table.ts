@@ -2,5 +2,11 @@ import type { CommandGroup } from "../../command.ts";
 
 export const PAGE_COMMANDS: CommandGroup = {
   title: "Look and share",
-  commands: [],
+  commands: [
+    {
+      name: "view",
+      summary: "Write a cassette, or two side by side, as one HTML page",
+      load: () => import("./view.ts"),
+    },
+  ],
 };

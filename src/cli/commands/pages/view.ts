@@ -1,0 +1,44 @@
+import { BlackboxError } from "../../../core/errors.ts";
+import { count } from "../../../core/words.ts";
+import { openInBrowser } from "../../../host/browser.ts";
+import { isSameFile, replaceFile } from "../../../host/files.ts";
+import { nativeSha256 } from "../../../host/sha256.ts";
+import { cassettePage, type Run } from "../../../view/cassette_page.ts";
+import { required } from "../../arguments.ts";
+import { defineCommand } from "../../command.ts";
+import { loadCassette, loadUsage } from "../../load_cassette.ts";
+import { headline, print, report } from "../../terminal.ts";
+
+export default defineCommand({
+  usage: ["view <cassette.json> [other.json] [--out <page.html>] [--open] [-- <command...>]"],
+  about: `Writes one HTML file that shows a run as a conversation, with every step in full. With two cassettes it shows
+    them side by side from their first divergence. The page loads nothing from the network, so it can be attached to a
+    bug report.
+
+    Each tool result has a fork command to copy. The command after -- is written at its end, and is not run.`,
+  positionals: 2,
+  takesProgram: true,
+  flags: {
+    out: { value: "<path>", help: "Where to write the page (default: beside the first cassette, as .html)" },
+    open: { help: "Open the page in a browser" },
+  },
+  examples: ["view runs/trip.json --open", "view runs/trip.json runs/storm.json --out storm.html -- node agent.js"],
+
+  async run({ flags, positionals, program }) {
+    const first = required(positionals[0], "the cassette to view");
+    const out = required(flags.out ?? `${first.replace(/\.json$/i, "")}.html`, "a path after --out");
+    if (positionals.some((path) => isSameFile(path, out))) {
+      throw new BlackboxError(`Cannot write the page to ${out}: that is the cassette. Give --out another path.`);
+    }
+    const runs = positionals.map((path): Run => {
+      const cassette = loadCassette(path);
+      return { path, program, cassette, usage: loadUsage(path, cassette) };
+    });
+    replaceFile(out, cassettePage(runs as [Run] | [Run, Run], nativeSha256));
+    const sizes = runs.map(({ cassette }) => count(cassette.steps.length, "step"));
+    print(headline("view", `wrote ${out} (${sizes.join(" beside ")})`));
+    if (flags.open && !await openInBrowser({ file: out })) {
+      report("No browser could be started. Open the file yourself.");
+    }
+  },
+});

@@ -1,0 +1,93 @@
+// @ts-check
+/** @import { Block, Card } from "../card.ts" */
+import { blocksMatch, drawBlocks, foundText } from "./blocks.js";
+import { button, drawBadge, el } from "./dom.js";
+
+/** @typedef {{ title: string, load(): Block[] | Promise<Block[]> }} LateFold A fold that is filled when it is opened. */
+
+const COPIED_MS = 1500;
+
+/**
+ * @param {Card} card
+ * @param {RegExp} search
+ */
+export function cardMatches({ title, name = "", badges = [], blocks, folds = [] }, search) {
+  return [title, name, ...badges.map(({ text }) => text)].some((text) => text.search(search) >= 0) ||
+    blocksMatch(blocks, search) || folds.some((fold) => blocksMatch(fold.blocks, search));
+}
+
+/**
+ * @param {Card} card
+ * @param {{ search?: RegExp, other?: Card | null, late?: LateFold[] }} options `other` is the card to compare with.
+ */
+export function drawCard(card, { search, other, late = [] }) {
+  const { number, tone, title, name, badges = [], time, blocks, folds = [], raw, fork } = card;
+  const body = el("div", "body", drawBlocks(blocks, search, other?.blocks), fork && drawFork(fork));
+
+  /** @type {(title: string, draw: () => Node[] | Promise<Node[]>, isOpen?: boolean) => HTMLElement} */
+  const tab = (title, draw, isOpen = false) => {
+    const panel = el("div", "fold");
+    const toggle = async (/** @type {HTMLElement} */ tab) => {
+      tab.ariaExpanded = String(!panel.parentNode);
+      if (panel.parentNode) return panel.remove();
+      body.append(panel);
+      panel.replaceChildren(el("div", "label", title), ...await draw());
+    };
+    const element = Object.assign(button("tab", title, toggle), { ariaExpanded: "false" });
+    if (isOpen) toggle(element);
+    return element;
+  };
+  // Two steps may differ only in what their cards leave out.
+  const looksSame = other &&
+    ["title", "name", "badges", "blocks", "folds"].every((field) =>
+      JSON.stringify(Reflect.get(card, field)) === JSON.stringify(Reflect.get(other, field))
+    );
+  const tabs = [
+    ...folds.map((fold) => {
+      const others = other?.folds?.find(({ title }) => title === fold.title)?.blocks;
+      const differs = Boolean(other) && JSON.stringify(others) !== JSON.stringify(fold.blocks);
+      return tab(
+        fold.title,
+        () => drawBlocks(fold.blocks, search, others),
+        differs || blocksMatch(fold.blocks, search),
+      );
+    }),
+    ...late.map(({ title, load }) => tab(title, async () => drawBlocks(await load(), search))),
+    raw &&
+    tab("Raw", () => drawBlocks(rawBlocks(raw), undefined, other?.raw ? rawBlocks(other.raw) : []), Boolean(looksSame)),
+  ];
+
+  const heading = el(
+    "div",
+    "heading",
+    el("b", "title", foundText(title, search)),
+    name && el("code", "name", foundText(name, search)),
+    badges.map(drawBadge),
+    el("span", "tabs", tabs, time && el("span", "time", time)),
+  );
+  return el("article", `card ${tone}`, el("span", "number", String(number)), el("div", "content", heading, body));
+}
+
+/**
+ * @param {string} raw
+ * @returns {Block[]}
+ */
+function rawBlocks(raw) {
+  return [{ kind: "json", text: JSON.stringify(JSON.parse(raw), null, 2) }];
+}
+
+/** @param {string} command */
+function drawFork(command) {
+  const code = el("code", "", command);
+  const copy = button("copy", "Copy fork command", async () => {
+    try {
+      await navigator.clipboard.writeText(command);
+      copy.textContent = "Copied";
+    } catch {
+      getSelection()?.selectAllChildren(code);
+      copy.textContent = "Selected: copy it now";
+    }
+    setTimeout(() => copy.textContent = "Copy fork command", COPIED_MS);
+  });
+  return el("div", "fork", code, copy);
+}

@@ -1,0 +1,105 @@
+// @ts-check
+/** @import { Block, Card, Row } from "../card.ts" */
+/** @import { CassetteData, RunSummary } from "../cassette_page.ts" */
+import { drawCard } from "./cards.js";
+import { button, drawBadge, el, pageData } from "./dom.js";
+import { drawFrame } from "./frame.js";
+import { RowList } from "./row_list.js";
+
+/** @type {CassetteData} */
+const { runs, shared, pairs } = pageData();
+const isComparison = runs.length > 1;
+const sides = runs.map((_, side) => shared.concat(pairs.flatMap((row) => row.cards[side] ?? [])));
+
+/** @type {Row[]} */
+const sharedRows = shared.map((card) => ({ cards: [card], notable: !isComparison && card.tone === "bad" }));
+const everyRow = sharedRows.concat(pairs);
+let showsShared = pairs.length === 0;
+
+const list = new RowList((row, search) => {
+  const cells = row.cards.map((card, side) => {
+    if (!card) return el("div", "absent", `Not in ${runs[side]?.id}`);
+    const late = card.request && [{ title: "Messages", load: () => messagesAt(sides[side] ?? [], card) }];
+    const cell = drawCard(card, { search, late, other: row.notable ? row.cards[1 - side] : null });
+    if (row.cards.length > 1) cell.append(el("span", "run-name", runs[side]?.id));
+    return cell;
+  });
+  const parting = row === pairs[0] && el("h2", "parting", `First divergence at step ${shared.length}`);
+  return el("div", "", parting, el("div", row.cards.length > 1 ? "pair" : "", cells));
+});
+
+const sharedToggle = button("shared", "", () => {
+  showsShared = !showsShared;
+  refill();
+});
+
+function refill() {
+  const steps = shared.length === 1 ? "Step 0 is" : `Steps 0–${shared.length - 1} are`;
+  sharedToggle.replaceChildren(`${steps} the same in both runs`, el("b", "", showsShared ? "Hide" : "Show"));
+  sharedToggle.hidden = !isComparison || shared.length === 0 || pairs.length === 0 || Boolean(list.search);
+  list.replace(showsShared || list.search ? everyRow : pairs);
+}
+
+/**
+ * Every message of a request, as the model got it.
+ * @param {Card[]} cards
+ * @param {Card} card
+ */
+function messagesAt(cards, card) {
+  const chain = [];
+  for (let { request } = card; request; request = cards[request.base ?? -1]?.request) chain.push(request);
+  /** @type {Block[][]} */
+  let messages = [];
+  for (const request of chain.reverse()) {
+    const pieces = request.messages.map((item) =>
+      typeof item[0] === "number" ? messages.slice(item[0], Number(item[1])) : [/** @type {Block[]} */ (item)]
+    );
+    messages = messages.slice(0, 0).concat(...pieces);
+  }
+  return messages.flat();
+}
+
+/** @param {RunSummary} run */
+function drawRun({ id, path, status, facts, answer }) {
+  return el(
+    "section",
+    "run",
+    el("div", "heading", el("h1", "", id), drawBadge(status), el("code", "path", path)),
+    el("div", "facts", facts.map((fact) => el("span", "", fact))),
+    answer && el("p", "answer", answer),
+  );
+}
+
+const numberOf = (/** @type {Row} */ row) => row.cards.find(Boolean)?.number;
+
+function followAddress() {
+  const wanted = Number(location.hash.match(/^#step-(\d+)$/)?.[1]);
+  if (wanted < shared.length && !showsShared) sharedToggle.click();
+  list.select(everyRow.find((row) => numberOf(row) === wanted), "center");
+}
+
+drawFrame({
+  section: isComparison ? "compare" : "cassette",
+  list,
+  noun: "steps",
+  notable: isComparison ? "difference" : "failure",
+  content: [
+    el("div", isComparison ? "runs pair" : "runs", runs.map(drawRun)),
+    isComparison && pairs.length === 0 && el("p", "verdict good", "No divergence: both runs took the same steps."),
+    sharedToggle,
+    list.element,
+  ],
+  shortcuts: [{
+    keys: ["c"],
+    does: "Copy the fork command",
+    run: () => /** @type {HTMLElement | null | undefined} */ (list.selectedElement?.querySelector(".copy"))?.click(),
+  }],
+  onSearch() {
+    showsShared ||= sharedRows.some((row) => row === list.selected);
+    refill();
+  },
+});
+refill();
+followAddress();
+addEventListener("hashchange", followAddress);
+list.onSelect = (/** @type {Row} */ row) => history.replaceState(null, "", `#step-${numberOf(row)}`);

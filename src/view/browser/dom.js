@@ -1,0 +1,59 @@
+// @ts-check
+/// <reference lib="dom" />
+/** @import { Badge, Figure } from "../card.ts" */
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * An element. A string child becomes a text node: no code in the pages parses HTML, and their policy forbids it.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Child | Child[])[]} children
+ */
+export function el(tag, className = "", ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * @param {string} className
+ * @param {Child | Child[]} content
+ * @param {(button: HTMLButtonElement) => unknown} onClick
+ */
+export function button(className, content, onClick) {
+  const element = el("button", className, content);
+  element.addEventListener("click", () => onClick(element));
+  return element;
+}
+
+/** @param {Badge} badge */
+export function drawBadge({ text, tone }) {
+  return el("span", `badge ${tone}`, text);
+}
+
+/** @param {Figure[]} figures */
+export function drawFigures(figures) {
+  const draw = (/** @type {Figure} */ { value, caption, tone }) =>
+    el("div", `figure ${value > 0 && tone || "plain"}`, el("b", "", value.toLocaleString("en")), caption);
+  return el("div", "figures", figures.map(draw));
+}
+
+/**
+ * A time in the reader's zone, with its day unless that is today.
+ * @param {string} iso
+ */
+export function localTime(iso) {
+  const date = new Date(iso);
+  if (Number.isNaN(date.getTime())) return iso;
+  const time = date.toTimeString().slice(0, 8);
+  if (date.toDateString() === new Date().toDateString()) return time;
+  return `${date.toDateString().slice(4, 10)}, ${time.slice(0, 5)}`;
+}
+
+/** What the page was made with. */
+export function pageData() {
+  return JSON.parse(document.getElementById("data")?.textContent ?? "null");
+}

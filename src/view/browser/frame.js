@@ -1,0 +1,99 @@
+// @ts-check
+/** @import { Child } from "./dom.js" */
+/** @import { RowList } from "./row_list.js" */
+import { button, el } from "./dom.js";
+
+/** @typedef {{ keys: string[], does: string, run(key: string): unknown }} Shortcut */
+
+/**
+ * Draws what every page has around its content: the bar, the search, the themes and the keys.
+ * @param {object} parts
+ * @param {string} parts.section What the bar calls the page.
+ * @param {RowList} parts.list
+ * @param {string} parts.noun What its rows are, in the plural.
+ * @param {string} parts.notable What the notable rows are.
+ * @param {Child[]} parts.content
+ * @param {Child} [parts.status]
+ * @param {Shortcut[]} [parts.shortcuts]
+ * @param {() => void} [parts.onSearch] Fills the list again, for a page that has rows outside it.
+ */
+export function drawFrame({ section, list, noun, notable, content, status, shortcuts = [], onSearch }) {
+  const input = Object.assign(el("input"), { type: "search", placeholder: `Search ${noun}`, ariaLabel: "Search" });
+  const search = () => {
+    const pattern = input.value ? new RegExp(input.value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi") : undefined;
+    list.search = pattern;
+    if (onSearch) onSearch();
+    else list.replace(list.all);
+    if (pattern) scrollTo(0, 0);
+    else list.select(list.selected, "center");
+  };
+  input.addEventListener("input", search);
+  input.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter") return;
+    input.blur();
+    list.select(list.shown[0]);
+  });
+
+  const clearSearch = () => {
+    input.blur();
+    if (!input.value) return;
+    input.value = "";
+    search();
+  };
+  const pressAll = (/** @type {string} */ selector) =>
+    list.selectedElement?.querySelectorAll(selector).forEach((found) => found instanceof HTMLElement && found.click());
+  /** @type {Shortcut[]} */
+  const all = [
+    { keys: ["j", "k"], does: "Next, previous", run: (key) => list.move(key === "j" ? 1 : -1) },
+    {
+      keys: ["n", "p"],
+      does: `Next, previous ${notable}`,
+      run: (key) => list.move(key === "n" ? 1 : -1, (row) => row.notable),
+    },
+    { keys: ["g", "G"], does: "First, last", run: (key) => list.select(list.shown.at(key === "g" ? 0 : -1)) },
+    { keys: ["o"], does: "Open or close the details", run: () => pressAll(".tab, .more") },
+    ...shortcuts,
+    { keys: ["/"], does: "Search", run: () => input.focus() },
+    { keys: ["Escape"], does: "Clear the search", run: clearSearch },
+    { keys: ["t"], does: "Switch the theme", run: switchTheme },
+    { keys: ["?"], does: "Show these keys", run: () => help.showModal() },
+  ];
+  const help = drawHelp(all);
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target === input && event.key !== "Escape";
+    if (isTyping || help.open || event.ctrlKey || event.metaKey || event.altKey) return;
+    const shortcut = all.find(({ keys }) => keys.includes(event.key));
+    if (!shortcut) return;
+    event.preventDefault();
+    shortcut.run(event.key);
+  });
+
+  const bar = el(
+    "header",
+    "bar",
+    el("span", "brand", el("b", "", "Blackbox"), el("span", "", section)),
+    status,
+    el("label", "search", input, list.counter, el("kbd", "", "/")),
+    Object.assign(button("icon theme", "", switchTheme), { ariaLabel: "Switch the theme", title: "Switch the theme" }),
+    Object.assign(button("icon keys", "?", () => help.showModal()), { ariaLabel: "Keys", title: "Keys" }),
+  );
+  list.element.dataset.empty = `No ${noun} to show.`;
+  document.body.append(bar, el("main", section, content), help);
+}
+
+function switchTheme() {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = isDark ? "light" : "dark";
+}
+
+/** @param {Shortcut[]} shortcuts */
+function drawHelp(shortcuts) {
+  const lines = shortcuts.flatMap(({ keys, does }) => [
+    el("dt", "", keys.map((key) => el("kbd", "", key))),
+    el("dd", "", does),
+  ]);
+  const dialog = el("dialog", "", el("h2", "", "Keys"), el("dl", "", lines));
+  dialog.addEventListener("click", () => dialog.close());
+  return dialog;
+}
