@@ -6,6 +6,7 @@ import type { Cryptography } from "./cryptography.ts";
 export type Fingerprinter = (secret: string) => string;
 
 const MAX_DEPTH = 200;
+const MASK = /(\[(?:secret|private-key):[0-9a-f]{12}\])/;
 
 /** The salt comes from the ingest token, since that is all that a hook can read when it has to mask for the spool. */
 export function fingerprinter(crypto: Cryptography, ingestToken: string): Fingerprinter {
@@ -15,11 +16,15 @@ export function fingerprinter(crypto: Cryptography, ingestToken: string): Finger
 
 /** The text with its secrets masked. `known` are values to mask even though their shape does not give them away. */
 export function maskText(text: string, fingerprint: Fingerprinter, known: string[] = []): string {
-  let masked = maskSecrets(text, ({ kind, value }) => `[${kind}:${fingerprint(value)}]`);
-  for (const value of known) {
-    if (masked.includes(value)) masked = masked.replaceAll(value, `[secret:${fingerprint(value)}]`);
-  }
-  return masked;
+  const mask = (piece: string): string => {
+    let masked = maskSecrets(piece, ({ kind, value }) => `[${kind}:${fingerprint(value)}]`);
+    for (const value of known) {
+      if (masked.includes(value)) masked = masked.replaceAll(value, `[secret:${fingerprint(value)}]`);
+    }
+    return masked;
+  };
+  // A mask looks like an assignment to "secret", and a spooled event is masked twice.
+  return text.split(MASK).map((piece, at) => at % 2 ? piece : mask(piece)).join("");
 }
 
 /** A copy of the value with every secret masked, in keys as well as in strings. */

@@ -18,7 +18,7 @@ export function homeAt(folder: string) {
     /** Lines that a crash left half written. */
     torn: at("torn"),
     /** These two only save time: both are rebuilt from the ledger when they are missing. */
-    checkpoint: at("cache/checkpoint.json"),
+    checkpoint: at("cache/checkpoint"),
     index: at("cache/index"),
     lock: at("lock"),
     log: at("recorder.log"),
