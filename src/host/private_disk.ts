@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
-import { dirname } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import process from "node:process";
 import { codeOf } from "../core/errors.ts";
 import type { Disk, NewFile, OpenFile } from "../ledger/disk.ts";
@@ -66,6 +67,10 @@ export function makeFolder(path: string): void {
   attempt(`make ${path}`, () => {
     if (fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE })) syncFolder(dirname(path));
   });
+}
+
+export function makeTemporaryFolder(prefix: string): string {
+  return attempt(`make a folder in ${tmpdir()}`, () => fs.mkdtempSync(join(tmpdir(), prefix)));
 }
 
 function open(path: string, mode: "read" | "append"): OpenFile {

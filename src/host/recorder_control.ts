@@ -73,7 +73,9 @@ export async function stopRecorder(home: Home): Promise<number | undefined> {
   for (const deadline = Date.now() + STOP_WITHIN_MS; claims.some(isAlive); await sleep(POLL_MS)) {
     if (Date.now() < deadline) continue;
     const { pid } = claims.find(isAlive) ?? claims[0]!;
-    throw new BlackboxError(`Cannot stop the recorder: it has not ended. kill -9 ${pid} loses nothing that it answered.`);
+    throw new BlackboxError(
+      `Cannot stop the recorder: it has not ended. kill -9 ${pid} loses nothing that it answered.`,
+    );
   }
   return claims[0]?.pid;
 }
@@ -84,7 +86,7 @@ async function ask<Action extends AdminAction>(
   input: JsonObject,
 ): Promise<{ claim: Claim; result: AdminResult<Action> } | undefined> {
   const deadline = Date.now() + ANSWER_WITHIN_MS;
-  for (let claim: Claim | undefined; (claim = liveRecorders(home)[0]); await sleep(POLL_MS)) {
+  for (let claim: Claim | undefined; (claim = likeliestRecorder(home)); await sleep(POLL_MS)) {
     let cause = "it is still starting";
     if (claim.listening) {
       const token = readTrimmed(disk, home.adminToken) ?? "";
@@ -93,10 +95,17 @@ async function ask<Action extends AdminAction>(
         .catch((error) => void (cause = causeOf(error)));
       const result = reply && tryParse(reply.text);
       if (reply?.status === 200) return { claim, result: result as AdminResult<Action> };
-      if (reply?.status === 401) throw new BlackboxError(`Cannot ask the recorder: ${home.adminToken} has changed. Restart it.`);
+      if (reply?.status === 401) {
+        throw new BlackboxError(`Cannot ask the recorder: ${home.adminToken} has changed. Restart it.`);
+      }
       if (isObject(result)) throw new BlackboxError(String(result.error));
     }
     if (Date.now() > deadline) throw new BlackboxError(`Cannot reach the recorder (pid ${claim.pid}): ${cause}.`);
   }
   return undefined;
+}
+
+function likeliestRecorder(home: Home): Claim | undefined {
+  const claims = liveRecorders(home);
+  return claims.find((claim) => claim.listening) ?? claims[0];
 }

@@ -22,7 +22,11 @@ const UPKEEP_MS = 1000;
 const LAST_ANSWERS_MS = 2000;
 
 /** Holds the home's lock and its recorder for as long as `use` takes. Port 0 says that nothing will listen. */
-export async function withRecorder<T>(home: Home, port: number, use: (recorder: Recorder, lock: Lock) => Promise<T>): Promise<T> {
+export async function withRecorder<T>(
+  home: Home,
+  port: number,
+  use: (recorder: Recorder, lock: Lock) => Promise<T>,
+): Promise<T> {
   const lock = await lockHome(home, port);
   try {
     makeFolder(home.spool);

@@ -38,7 +38,9 @@ export class ChainCheck {
     if (!record) return undefined;
     const { head } = this.place;
     if (record.v !== 1) this.#fail("UNSUPPORTED_VERSION", `its version is ${shown(record.v)}, and only 1 is known`);
-    if (record.seq !== head.seq + 1) this.#fail("SEQ_GAP", `#${head.seq + 1} was due, but its seq is ${shown(record.seq)}`);
+    if (record.seq !== head.seq + 1) {
+      this.#fail("SEQ_GAP", `#${head.seq + 1} was due, but its seq is ${shown(record.seq)}`);
+    }
     if (record.prev !== head.hash) this.#fail("PREV_MISMATCH", "it does not link to the record before it");
     if (record.v === 1) {
       if (hashOf(record, this.crypto.sha256) !== record.hash) {
@@ -120,5 +122,6 @@ export class ChainCheck {
 
 /** Hashing a value that is nested without end would overflow the stack. */
 function isTooDeep(value: object, depth = 0): boolean {
-  return depth > 500 || Object.values(value).some((item) => item && typeof item === "object" && isTooDeep(item, depth + 1));
+  return depth > 500 ||
+    Object.values(value).some((item) => item && typeof item === "object" && isTooDeep(item, depth + 1));
 }

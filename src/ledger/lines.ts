@@ -1,5 +1,6 @@
 import { decodeText, encodingOf } from "../core/decode_text.ts";
 import { BlackboxError } from "../core/errors.ts";
+import { isObject, tryParse } from "../core/json.ts";
 import type { OpenFile } from "./disk.ts";
 
 export interface Line {
@@ -50,4 +51,13 @@ export function asUtf8(file: Readable, size: number, name: string): Readable {
   if (!isUtf16(file)) return file;
   const bytes = new TextEncoder().encode(decodeText(file.read(0, size), name));
   return { read: (offset, length) => bytes.subarray(offset, offset + length) };
+}
+
+/** Whether one of a file's first lines is a ledger record. The very first may be the damaged one. */
+export function beginsLikeLedger(file: Readable): boolean {
+  const start = file.read(0, 16 * 1024);
+  return new TextDecoder(encodingOf(start)).decode(start).split("\n").some((line) => {
+    const record = tryParse(line);
+    return isObject(record) && "seq" in record && "kind" in record && ("prev" in record || "sig" in record);
+  });
 }

@@ -14,7 +14,9 @@ export function refuse(context: Context, status: 400 | 401 | 403 | 404 | 405 | 4
 export const localOnly: MiddlewareHandler = async (context, next) => {
   const [host = "", origin] = [context.req.header("host"), context.req.header("origin")];
   if (!LOOPBACK.test(host)) return refuse(context, 403, "The recorder answers only requests addressed to loopback.");
-  if (origin !== undefined && origin !== `http://${host}`) return refuse(context, 403, "The request's Origin is foreign.");
+  if (origin !== undefined && origin !== `http://${host}`) {
+    return refuse(context, 403, "The request's Origin is foreign.");
+  }
   await next();
 };
 

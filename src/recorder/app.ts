@@ -59,7 +59,9 @@ async function takeDelivery(context: Context, recorder: Recorder): Promise<Respo
   const body = await bodyWithin(context, MAX_DELIVERY_BYTES);
   let delivery: Delivery;
   try {
-    if (!body) throw new BlackboxError(`Cannot read the event: it is over the limit of ${MAX_DELIVERY_BYTES >> 20} MB.`);
+    if (!body) {
+      throw new BlackboxError(`Cannot read the event: it is over the limit of ${MAX_DELIVERY_BYTES >> 20} MB.`);
+    }
     delivery = parseDelivery(body);
   } catch (error) {
     await recorder.noteMissed(messageOf(error));

@@ -81,7 +81,13 @@ export class Intake {
         event.hook_event_name === "PreToolUse";
       return {
         verdict: denies ? { decision: "deny", reason: "Blackbox could not check this call." } : undefined,
-        records: [{ kind: "decision", decision: denies ? "deny" : "missed", rule: "intake", reason, ...this.#callOf(event) }],
+        records: [{
+          kind: "decision",
+          decision: denies ? "deny" : "missed",
+          rule: "intake",
+          reason,
+          ...this.#callOf(event),
+        }],
         state,
         secrets: [],
       };
@@ -93,9 +99,19 @@ export class Intake {
     const origin = { spooled: spooled_at ? true : undefined, received_at: spooled_at, [DELIVERY_ID]: id };
     if ("missed" in delivery) {
       const { reason, session_id } = maskJson(delivery.missed, this.surroundings.fingerprint);
-      return { kind: "decision", decision: "missed", rule: "intake", reason: shorten(reason, 500), session_id, ...origin };
+      return {
+        kind: "decision",
+        decision: "missed",
+        rule: "intake",
+        reason: shorten(reason, 500),
+        session_id,
+        ...origin,
+      };
     }
-    const { via, agent, fingerprint, problems, session_id } = maskJson(delivery.settings, this.surroundings.fingerprint);
+    const { via, agent, fingerprint, problems, session_id } = maskJson(
+      delivery.settings,
+      this.surroundings.fingerprint,
+    );
     const previous = this.#lastFingerprint(agent);
     return {
       ...{ kind: "settings", via, agent: agent === DEFAULT_AGENT ? undefined : agent, session_id, fingerprint },
@@ -107,7 +123,9 @@ export class Intake {
 
   #lastFingerprint(agent: string): string | undefined {
     const { waiting, catalog } = this.writer;
-    const unwritten = waiting.findLast(({ body }) => body.kind === "settings" && (body.agent ?? DEFAULT_AGENT) === agent);
+    const unwritten = waiting.findLast(({ body }) =>
+      body.kind === "settings" && (body.agent ?? DEFAULT_AGENT) === agent
+    );
     return unwritten ? String(unwritten.body.fingerprint) : catalog.overview.wiring.get(agent)?.fingerprint;
   }
 

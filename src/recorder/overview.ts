@@ -65,7 +65,9 @@ export function addToOverview(overview: Overview, record: LedgerRecord, position
     }
   }
   if (kind === "settings") {
-    const [via = "", fingerprint = "", agent = DEFAULT_AGENT] = [record.via, record.fingerprint, record.agent].map(textOf);
+    const [via = "", fingerprint = "", agent = DEFAULT_AGENT] = [record.via, record.fingerprint, record.agent].map(
+      textOf,
+    );
     overview.wiring.set(agent, { seq, ts, via, fingerprint, problems: textsOf(record.problems) });
   }
   if (kind === RECOVERY) overview.notices.push({ seq, ts, reason: textOf(record.reason) ?? "", lost: !!record.lost });

@@ -40,7 +40,9 @@ export function parseDelivery(bytes: Uint8Array): Delivery {
   if (!isObject(delivery)) throw refusal("it is not a JSON object");
   const [name, ...others] = Object.keys(CONTENTS).filter((name) => name in delivery);
   const content = delivery[name ?? ""];
-  if (!isObject(content) || others.length > 0) throw refusal('it needs one object named "event", "settings" or "missed"');
+  if (!isObject(content) || others.length > 0) {
+    throw refusal('it needs one object named "event", "settings" or "missed"');
+  }
   check(delivery, ENVELOPE, "");
   check(content, CONTENTS[name!]!, `${name}.`);
   return delivery as unknown as Delivery;

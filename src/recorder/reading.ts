@@ -21,7 +21,9 @@ export function findSession(catalog: Catalog, id: string): Session {
   const cause = session
     ? `${others.length + 1} ids start that way, such as ${session.id} and ${others[0]!.id}`
     : "no id starts that way";
-  throw new BlackboxError(`Cannot find session ${JSON.stringify(shorten(id, 80))}: ${cause}. blackbox sessions lists them.`);
+  throw new BlackboxError(
+    `Cannot find session ${JSON.stringify(shorten(id, 80))}: ${cause}. blackbox sessions lists them.`,
+  );
 }
 
 /** The seq of the purge that erased this record's payload and summary, if one did. */

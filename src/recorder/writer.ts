@@ -35,7 +35,11 @@ export class LedgerWriter {
   #nextWrite: Promise<void> | undefined;
 
   /** `ownsHome` says whether the caller still holds the home's lock. */
-  constructor(private readonly machine: Machine, private readonly home: Home, private readonly ownsHome: () => boolean) {
+  constructor(
+    private readonly machine: Machine,
+    private readonly home: Home,
+    private readonly ownsHome: () => boolean,
+  ) {
     this.vault = new Vault(machine.disk, machine.crypto, home);
     this.vault.prepare();
     this.#open();
@@ -172,7 +176,10 @@ export class LedgerWriter {
       const name = `after-${catalog.head.seq}-${now().getTime()}.txt`;
       disk.replace(`${home.torn}/${name}`, this.#file!.read(bytes, tornBytes));
       this.#cutBack();
-      bodies.push({ kind: RECOVERY, reason: `a torn last line of ${count(tornBytes, "byte")} was set aside in torn/${name}` });
+      bodies.push({
+        kind: RECOVERY,
+        reason: `a torn last line of ${count(tornBytes, "byte")} was set aside in torn/${name}`,
+      });
     }
     if (bytes > 0 && this.#file!.read(bytes - 1, 1)[0] !== 0x0a) {
       this.#file!.append(encoder.encode("\n"));

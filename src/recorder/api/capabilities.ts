@@ -42,7 +42,12 @@ export const capabilities: Route = {
       version: VERSION,
       description: DESCRIPTION,
       scopes: { public: paths("public"), admin: paths("admin") },
-      endpoints: routes.map((route) => ({ method: "GET", path: pathOf(route), scope: route.scope, summary: route.summary })),
+      endpoints: routes.map((route) => ({
+        method: "GET",
+        path: pathOf(route),
+        scope: route.scope,
+        summary: route.summary,
+      })),
       record_kinds: RECORD_KINDS,
       rules: RULES.map((rule) => rule.id),
       guarantees: GUARANTEES,

@@ -36,7 +36,9 @@ const FITS: Record<string, (value: unknown) => boolean> = {
   integer: Number.isInteger,
   array: (value) => Array.isArray(value) && value.every(FITS.string!),
 };
-const FIELDS = Object.entries({ ...ALWAYS, ...SOMETIMES }).map(([name, { type }]) => [name, FITS[String(type)]!] as const);
+const FIELDS = Object.entries({ ...ALWAYS, ...SOMETIMES }).map(([name, { type }]) =>
+  [name, FITS[String(type)]!] as const
+);
 
 /** A record's metadata. Only the listed fields pass, so a new field of the ledger stays private until it is listed. */
 export function compactRecord(record: LedgerRecord): JsonObject {

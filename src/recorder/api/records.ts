@@ -27,9 +27,14 @@ export const records: Route = {
       throw new ApiError(400, `Unknown kind ${JSON.stringify(unknown)}. kind takes ${RECORD_KINDS.join(", ")}.`);
     }
     const after = numberIn(query, "after", /^\d+$/, "a whole number from 0 up");
-    const limit = Math.max(1, Math.min(MAX_LIMIT, numberIn(query, "limit", /^-?\d+$/, "a whole number") ?? DEFAULT_LIMIT));
+    const limit = Math.max(
+      1,
+      Math.min(MAX_LIMIT, numberIn(query, "limit", /^-?\d+$/, "a whole number") ?? DEFAULT_LIMIT),
+    );
     const session = query.session === undefined ? undefined : catalog.overview.sessions.get(query.session);
-    if (query.session !== undefined && !session) throw new ApiError(404, `Unknown session ${JSON.stringify(query.session)}.`);
+    if (query.session !== undefined && !session) {
+      throw new ApiError(404, `Unknown session ${JSON.stringify(query.session)}.`);
+    }
 
     const page: LedgerRecord[] = [];
     for (const record of catalog.records({ session, kinds, after })) if (page.push(record) > limit) break;
@@ -38,7 +43,12 @@ export const records: Route = {
   },
 };
 
-function numberIn(query: Record<string, string | undefined>, name: string, shape: RegExp, expected: string): number | undefined {
+function numberIn(
+  query: Record<string, string | undefined>,
+  name: string,
+  shape: RegExp,
+  expected: string,
+): number | undefined {
   const given = query[name];
   if (given === undefined) return undefined;
   if (shape.test(given)) return Number(given);

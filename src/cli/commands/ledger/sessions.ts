@@ -1,0 +1,41 @@
+import { count, shorten } from "../../../core/words.ts";
+import { ownHome } from "../../../host/recorder_home.ts";
+import { readLedger } from "../../../host/recorder_reader.ts";
+import { compactSession } from "../../../recorder/api/sessions.ts";
+import type { Session } from "../../../recorder/overview.ts";
+import { wholeNumber } from "../../arguments.ts";
+import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { columns, headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { localTime, NOTHING_YET, warnIfDamaged } from "./wording.ts";
+
+const HEADINGS = ["session", "last event", "agent", "events", "tools", "decisions", "taint", "folder"];
+
+export default defineCommand({
+  usage: ["sessions [--last <n>] [--json]"],
+  about: "Lists the sessions in the ledger, newest first. It works with the recorder stopped.",
+  flags: { last: { value: "<n>", help: "Only the newest n" }, json: JSON_FLAG },
+  examples: ["sessions", "sessions --last 5 --json"],
+  run({ flags }) {
+    const last = flags.last === undefined ? undefined : wholeNumber(flags.last, "--last", 1);
+    readLedger(ownHome("sessions"), (catalog) => {
+      warnIfDamaged(catalog);
+      const { head, overview } = catalog;
+      const sessions = catalog.sessions().slice(0, last);
+      if (flags.json) return printJson({ schema: "blackbox.cli/v1", head, sessions: sessions.map(compactSession) });
+      if (sessions.length === 0) return print(headline("sessions", NOTHING_YET));
+      print(headline("sessions", `${count(overview.sessions.size, "session")}, newest first`));
+      print(columns([HEADINGS.map((heading) => paint("dim", heading)), ...sessions.map(rowOf)], "  "));
+    });
+  },
+});
+
+function rowOf({ id, last, agent, events, tools, decisions, taints, cwd }: Session): string[] {
+  return [
+    oneLine(shorten(id, 40)),
+    localTime(last),
+    oneLine(agent ?? "-"),
+    ...[events, tools, decisions].map(String),
+    taints.length > 0 ? paint("yellow", oneLine(taints.join(", "))) : "-",
+    oneLine(cwd ?? "-"),
+  ];
+}

@@ -1,0 +1,61 @@
+import { BlackboxError } from "../../../core/errors.ts";
+import { ownHome } from "../../../host/recorder_home.ts";
+import { readLedger } from "../../../host/recorder_reader.ts";
+import { openPayload, type Payload } from "../../../recorder/reading.ts";
+import { required, wholeNumber } from "../../arguments.ts";
+import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { columns, headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { localTime, warnIfDamaged } from "./wording.ts";
+
+export default defineCommand({
+  usage: ["show <n> [--json]"],
+  about:
+    `Prints record n and its decrypted payload: the prompt, or the tool's arguments and result, with secrets masked.
+    blackbox timeline gives the numbers. It exits 1 when the payload is changed or missing, unless a purge erased it.`,
+  positionals: 1,
+  flags: { json: JSON_FLAG },
+  examples: ["show 12", "show 12 --json"],
+  run({ flags, positionals }) {
+    const seq = wholeNumber(required(positionals[0], "the record's number").replace(/^#/, ""), "show", 1);
+    return readLedger(ownHome("show"), (catalog, vault) => {
+      warnIfDamaged(catalog);
+      const record = catalog.record(seq);
+      if (!record) {
+        const extent = catalog.head.seq > 0 ? `ends at #${catalog.head.seq}` : "is empty";
+        throw new BlackboxError(`Cannot show #${seq}: there is no such record. The ledger ${extent}.`);
+      }
+      const [payload, summary] = [openPayload(catalog, vault, record), vault.summaryOf(record)];
+      if (flags.json) {
+        const value = payload.state === "open" ? payload.value : null;
+        printJson({
+          schema: "blackbox.cli/v1",
+          record,
+          summary: summary ?? null,
+          payload_state: payload.state,
+          payload: value,
+        });
+      } else {
+        const fields = Object.entries({ ...record, summary }).filter(([, value]) => value !== undefined);
+        print(headline("show", oneLine(`#${seq} ${record.kind}, ${localTime(record.ts)}`)));
+        print(columns(fields.map(([name, value]) => [paint("dim", oneLine(name)), asText(value)]), "  "));
+        if (payload.state !== "none") print(`\n${payloadText(payload)}`);
+      }
+      return ["open", "erased", "none"].includes(payload.state) ? 0 : 1;
+    });
+  },
+});
+
+function asText(value: unknown): string {
+  return typeof value === "string" ? oneLine(value) : JSON.stringify(value);
+}
+
+function payloadText(payload: Payload): string {
+  if (payload.state === "open") return JSON.stringify(payload.value, null, 2);
+  if (payload.state === "erased") return `The payload was erased by the purge at #${payload.purge}.`;
+  const cause = payload.state === "no key"
+    ? "key is gone"
+    : payload.state === "missing"
+    ? "file is missing"
+    : "file was changed";
+  return `${paint("red", "✗")} The payload's ${cause}, and no purge explains that.`;
+}
