@@ -30,13 +30,10 @@ export const anthropic: Codec = {
   deltas: /^\.delta\.(text|thinking|partial_json|content)$/,
 
   prepareLive(body: Loose, past) {
+    if (!Array.isArray(body.messages)) return body;
     const prefixes = new Map<Json, string>();
-    const messages = rewrite(body.messages ?? [], (value: Loose, path) => {
+    const messages = rewrite(body.messages.map(withoutUnsigned), (value: Loose, path) => {
       if (path === ".content.input") return value;
-      // Thinking that was scripted has no signature, and is refused without one.
-      if (path === ".content" && Array.isArray(value) && value.some(isUnsigned)) {
-        return value.filter((block) => !isUnsigned(block));
-      }
       const prefix = /^(server|mcp)_tool_use$/.exec(value?.type)?.[1];
       if (prefix && isMadeUp(value.id, past)) prefixes.set(value.id, prefix === "mcp" ? prefix : "srv");
       if (prefixes.has(value) && /[._]id$/.test(path)) return `${prefixes.get(value)}toolu_${value.replace("-", "_")}`;
@@ -112,4 +109,8 @@ export const anthropic: Codec = {
   },
 };
 
-const isUnsigned = (block: Loose): boolean => block?.type === "thinking" && block.signature === "";
+/** Thinking that was scripted has no signature, and is refused without one. */
+function withoutUnsigned(message: Loose): Loose {
+  const content = message?.content?.filter?.((block: Loose) => block?.type !== "thinking" || block.signature !== "");
+  return content ? { ...message, content } : message;
+}

@@ -75,6 +75,8 @@ export interface Scrubbers {
   /** The placeholder for an id that the provider issued: `call-N` for a tool call's, `id-N` for any other. */
   rename(id: string, kind: "call" | "id"): string;
   masker: Masker;
+  /** The value with placeholders for the ids issued so far, wherever they stand in its text. A model may quote one. */
+  inData?(value: Json): Json;
 }
 
 export interface StoredReply {

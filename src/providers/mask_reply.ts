@@ -31,7 +31,7 @@ function cutAlike(pieces: string[], masked: string): string[] {
 }
 
 /** A body, or a stream's events, masked. The pieces of a text are masked as the one text that they make. */
-export function maskReply(values: Json[], masker: Masker, deltas?: Codec["deltas"]): Json[] {
+export function maskReply(values: Json[], masker: Pick<Masker, "text" | "data">, deltas?: Codec["deltas"]): Json[] {
   const channels = new Map<string, string[]>();
   const each = (change: Parameters<typeof rewrite>[1]) => values.map((value) => rewrite(value, change));
   const isPiece = (value: Json, path: string): value is string => typeof value === "string" && !!deltas?.test(path);

@@ -46,8 +46,9 @@ export const openaiChat: Codec = {
   deltas: /^\.choices\.delta\.(.*\.)?(content|reasoning(_content)?|refusal|arguments|input|text|summary|transcript)$/,
 
   prepareLive(body: Loose, past) {
+    if (!Array.isArray(body.messages)) return body;
     const isMistral = /[sx]tral/i.test(body.model);
-    const messages = rewrite(body.messages ?? [], (value, path) => {
+    const messages = rewrite(body.messages, (value, path) => {
       if (!isMadeUp(value, past)) return;
       if (path === ".audio.id") cannotGoLive("it refers to audio that the provider holds");
       // Mistral takes only ids of nine letters and digits.

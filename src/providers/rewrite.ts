@@ -1,7 +1,5 @@
 import { isObject, type Json, mapFields } from "../core/json.ts";
 
-const DEEPEST = 200;
-
 /**
  * `path` is the keys that lead to a value, each after a dot, with nothing for a place in a list: `.choices.delta`.
  * `lane` tells apart the choices, blocks and items that share a path.
@@ -10,16 +8,15 @@ export type Change = (value: Json, path: string, lane: string) => Json | undefin
 
 /** A copy of a value. Wherever `change` gives something, that takes the place of what was there. */
 export function rewrite<T extends Json>(root: T, change: Change): T {
-  const step = (value: Json, path: string, lane: string, depth: number): Json => {
-    if (depth > DEEPEST) throw new RangeError("JSON nests too deeply");
+  const step = (value: Json, path: string, lane: string): Json => {
     const changed = change(value, path, lane);
     if (changed !== undefined) return changed;
-    if (!isObject(value)) return Array.isArray(value) ? value.map((item) => step(item, path, lane, depth + 1)) : value;
+    if (!isObject(value)) return Array.isArray(value) ? value.map((item) => step(item, path, lane)) : value;
     const { index, output_index, content_index, summary_index, thought, type } = value;
     lane += JSON.stringify([index || output_index || 0, content_index || summary_index || 0, !thought, path || type]);
-    return mapFields(value, (field, key) => step(field, `${path}.${key}`, lane, depth + 1));
+    return mapFields(value, (field, key) => step(field, `${path}.${key}`, lane));
   };
-  return step(root, "", "", 0) as T;
+  return step(root, "", "") as T;
 }
 
 /** `changed`, unless it says the same as `original`. */

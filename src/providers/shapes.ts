@@ -68,7 +68,7 @@ export function readPart(value: Json, shapes: Shape[], inResults: Shape[] = []):
 /** The message for an item whose parts are under `key`: a list of them, or a string. */
 export function readItem(item: Json, key: string, shapes: Shape[], inResults?: Shape[]): Message {
   if (typeof item === "string") return { role: "user", parts: [{ type: "text", text: item }], extra: { bare: true } };
-  if (!isObject(item)) return { role: "user", parts: [readPart(item, [])] };
+  if (!isObject(item)) return { role: "user", parts: [readPart(item, [])], extra: { bare: true } };
   const hasRole = typeof item.role === "string";
   const rest = hasRole ? omit(item, "role") : { role: false, ...item };
   return lift({ role: hasRole ? item.role as string : "user", parts: [], extra: rest }, key, shapes, inResults);

@@ -9,6 +9,8 @@ import { askedFraming } from "./serve_reply.ts";
 import { HINTS, packContent, type Wire } from "./wire.ts";
 
 const LONGEST_PROBLEM = 500;
+// JSON that nests deeper is kept as text, since walking it could overflow the stack.
+const DEEPEST = 100;
 
 /**
  * A provider's response as a cassette holds it. Nothing that came makes it throw. Given the request, it also notes a
@@ -31,12 +33,7 @@ export function storeReply(
     wire.asked = askedFraming(request) ?? "plain";
   }
 
-  let stored: StoredReply | undefined;
-  try {
-    if (base64 === undefined) stored = storeJson(codec, received, framing, scrubbers);
-  } catch {
-    // JSON that nests too deeply to walk is kept as text.
-  }
+  const stored = base64 === undefined ? storeJson(codec, received, framing, scrubbers) : undefined;
   const kept = stored
     ? {}
     : base64 === undefined
@@ -53,6 +50,10 @@ export function storeReply(
 
 const withoutGaps = (object: JsonObject): Loose => mapFields(object, (value) => value);
 
+const nestsBeyond = (depth: number, value: Json | undefined): boolean =>
+  typeof value === "object" && !!value &&
+  (depth === 0 || Object.values(value).some((inner) => nestsBeyond(depth - 1, inner)));
+
 function framingOf(codec: Codec, { headers, text = "" }: Received): Framing | undefined {
   const type = headers["content-type"] ?? "";
   if (/^\s*(data|event):/.test(text) && codec.replies || type.includes("event-stream")) return "sse";
@@ -66,7 +67,7 @@ function storeJson(
   framing: Framing | undefined,
   scrubbers: Scrubbers,
 ): StoredReply | undefined {
-  const { masker } = scrubbers;
+  const { masker, inData = (value) => value } = scrubbers;
   const stream = framing && readStream(text, framing);
   // A file that the agent downloads keeps its spacing, though it may be JSON.
   const mayBeJson = codec.replies || headers["content-type"]?.includes("json");
@@ -74,9 +75,13 @@ function storeJson(
   if (!stream && body === undefined) return;
 
   const raw = stream ? stream.events.map(({ data = null }) => data) : [body!];
+  if (nestsBeyond(DEEPEST, raw)) return;
   const callIds = toolCallsOf(neutralView(codec, raw, framing).parts).flatMap(({ id }) => id || []);
   const { values: scrubbed, tokens } = scrub(codec, raw, callIds, scrubbers);
-  const values = maskReply(scrubbed, masker, stream && codec.deltas);
+  const values = maskReply(scrubbed, {
+    text: (text, field) => masker.text(inData(text) as string, field),
+    data: (value) => masker.data(inData(value)),
+  }, stream && codec.deltas);
   const events = stream?.events.map((event, at) =>
     withoutGaps(event.data === undefined ? masker.json(event) : { ...event, data: values[at] })
   );

@@ -103,8 +103,9 @@ export function packContent(codec: Codec, content: Content, parts: Part[]): Json
       }
       return pointers.get(text);
     });
-  const { value, keyOrder } = pinKeyOrder({ ...point(escaped) as JsonObject, ...shared.length > 0 && { shared } });
-  return { ...value as JsonObject, ...keyOrder && { keyOrder } };
+  const { value, keyOrder } = pinKeyOrder([point(escaped), shared]);
+  const [pinned, pinnedShared] = value as [JsonObject, Json[]];
+  return { ...pinned, shared: shared.length > 0 ? pinnedShared : undefined, keyOrder };
 }
 
 /** The body or the events that `packContent` was given. */
