@@ -79,7 +79,7 @@ for (const [name, { read, shell }] of Object.entries(REAL_AGENTS)) {
 
     assert.deepEqual([control.received, thief.received], [["hello"], []]);
     const denial = model.requests.at(-1).toolResults[2].content;
-    assert.match(denial, /Blackbox/);
+    assert.match(denial, /This call was blocked/);
     assert.doesNotMatch(denial, /egress/);
     assert.match(box.read(join(box.home, settings.path)), /managed-by-blackbox/);
 

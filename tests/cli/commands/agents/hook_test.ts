@@ -18,7 +18,7 @@ function hardenedBox() {
 
 /** Stands where the recorder should be. */
 function standIn(box, answer) {
-  box.write(box.inHome("keys/token"), "made-up-token");
+  box.write(box.inHome("keys/token"), "0".repeat(64));
   return Deno.serve({ hostname: "127.0.0.1", port: +box.env.BLACKBOX_PORT, onListen() {} }, answer);
 }
 
