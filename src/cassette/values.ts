@@ -26,7 +26,7 @@ export function encodeValue(root: unknown, owner: string, rootPath: string): Jso
   const trail: (string | number)[] = [];
   const refuse = (what: string): never => {
     const path = trail.slice(0, 20).reduce(pathTo, rootPath);
-    throw new BlackboxError(`[blackbox] Cannot store ${path} of ${owner}: it is ${what}. Use plain data there.`);
+    throw new BlackboxError(`Cannot store ${path} of ${owner}: it is ${what}. Use plain data there.`);
   };
 
   function child(value: unknown, key: string | number): Json {
@@ -123,7 +123,7 @@ export function decodeValue(json: Json | undefined): unknown {
     case "DOMException":
       return reviveError(type, inner as Error);
     default:
-      throw new BlackboxError(`[blackbox] Cannot read a stored value of type ${JSON.stringify(type)}.`);
+      throw new BlackboxError(`Cannot read a stored value of type ${JSON.stringify(type)}.`);
   }
 }
 

@@ -1,0 +1,15 @@
+// Taken at load, so that a test's fake timers cannot stop a replay.
+const { setTimeout: set, clearTimeout: clear } = globalThis;
+const soon = (globalThis as { setImmediate?(action: () => void): unknown }).setImmediate ?? set;
+
+/** Runs `action` after a delay, unless the returned function is called first. An `idle` timer lets the process exit. */
+export function startTimer(ms: number, action: () => void, idle = false): () => void {
+  const timer = set(action, ms);
+  if (idle) (timer as { unref?(): void }).unref?.();
+  return () => clear(timer);
+}
+
+/** Resolves once everything that is ready to run has run. */
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => soon(resolve));
+}

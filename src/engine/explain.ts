@@ -1,0 +1,71 @@
+import { REDACTED_MASK } from "../cassette/masker.ts";
+import { type Difference, excerpts } from "../core/difference.ts";
+import { shellQuote } from "../core/words.ts";
+import { type Call, describeCall, type RecordedCall } from "./calls.ts";
+
+const RECORD_AGAIN = "If the change is meant, record again.";
+
+const VOLATILE: [what: string, pattern: RegExp][] = [
+  ["a UUID", /[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}/g],
+  ["a temp path", /(\/private)?(\/tmp|\/var\/folders|\\+Temp)[\/\\][^\s"]+/g],
+  ["a date or time", /\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.]*Z?)?/g],
+  ["a date or time", /\d\d?\/\d\d?\/\d{2,4}|\d\d?:\d\d(:\d\d)?( [AP]M)?/g],
+  [
+    "a date or time",
+    /\b((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?),? \d{4}( [\d:]{8})?/g,
+  ],
+  ["a timestamp", /\b1\d{9}(\d{3})?\b/g],
+];
+
+/** Where the advice is read: under the CLI it names flags, and in-process it names options. */
+export type Door = "cli" | "in-process";
+
+/** Both values, cut to where they part, and what to do about it. */
+export function explainDifference(difference: Difference, door: Door): string {
+  const [recorded, now] = excerpts(difference);
+  return `  recorded: ${recorded}\n  now:      ${now}\n${adviceOn(difference, door)}`;
+}
+
+function adviceOn({ path, left, right }: Difference, door: Door): string {
+  const onCli = door === "cli";
+  const ignorePath = onCli ? `--ignore ${shellQuote(path)}` : `ignore: [${JSON.stringify(path)}]`;
+  if (left === undefined || right === undefined) return RECORD_AGAIN;
+  const [before, now] = [left, right].map((side) => typeof side === "string" ? side : JSON.stringify(side)) as [
+    string,
+    string,
+  ];
+  if (before.includes(REDACTED_MASK) && !now.includes(REDACTED_MASK)) {
+    return `The recording was redacted. Give this run the same ${onCli ? "--redact" : "redact"} patterns.`;
+  }
+
+  const present = VOLATILE.filter(([, pattern]) => `${before.match(pattern)}` !== `${now.match(pattern)}`);
+  const strip = (text: string, kinds: typeof VOLATILE): string =>
+    kinds.reduce((rest, [, p]) => rest.replace(p, ""), text);
+  const kinds = [...present.map((kind) => [kind]), present].find((kinds) => strip(before, kinds) === strip(now, kinds));
+  if (!kinds?.length) return `${RECORD_AGAIN} If it changes on every run, leave it out with ${ignorePath}`;
+  const ignoreText = onCli
+    ? kinds.map(([, { source }]) => `--ignore-text ${shellQuote(source)}`).join(" ")
+    : `ignore: [${kinds.map(([, { source }]) => `/${source}/`).join(", ")}]`;
+  return `This looks like ${[...new Set(kinds.map(([what]) => what))].join(" and ")}, which changes on every run. ` +
+    `Take it from await bb.value("name", () => …) and record again,\n` +
+    `or leave it out with ${typeof left === "string" ? ignoreText : ignorePath}`;
+}
+
+export function explainMismatch(recorded: RecordedCall, difference: Difference, door: Door): string {
+  const subject = recorded.kind === "model" ? "the request" : `the call of ${describeCall(recorded)}`;
+  return `Diverged at step ${recorded.index}: ${subject} differs at ${difference.path}\n` +
+    explainDifference(difference, door);
+}
+
+/** `next` is the recorded call that was due, if any was left. */
+export function explainSurplus(call: Call, next: RecordedCall | undefined, endIndex: number): string {
+  const made = `the agent ${call.kind === "model" ? "made" : "called"} ${describeCall(call)}`;
+  const instead = next ? `where the recording has ${describeCall(next)}` : "after the last recorded call";
+  return `Diverged at step ${next?.index ?? endIndex}: ${made} ${instead}.\n${RECORD_AGAIN}`;
+}
+
+export function explainSkipped(skipped: RecordedCall, circumstance: string): string {
+  const unwrapped = skipped.kind === "tool" ? "Is the tool still wrapped with bb.tools? " : "";
+  return `Diverged at step ${skipped.index}: the agent skipped ${describeCall(skipped)}, and ${circumstance}.\n` +
+    unwrapped + RECORD_AGAIN;
+}

@@ -1,0 +1,40 @@
+import type { Cassette, Header, Reply } from "../cassette/format.ts";
+import type { Masker } from "../cassette/masker.ts";
+import { runEndOf } from "../cassette/outcome.ts";
+import { BlackboxError } from "../core/errors.ts";
+import type { BranchOptions } from "./branch.ts";
+import type { Plan } from "./engine.ts";
+import { type Change, forkPoint } from "./fork_point.ts";
+import type { PlaybackOptions } from "./playback.ts";
+
+type Matching = Omit<PlaybackOptions, "steps">;
+
+export function replayPlan({ steps }: Cassette, name: string, matching: Matching): Plan {
+  if (runEndOf(steps)) return { mode: "replay", steps, ...matching };
+  throw new BlackboxError(
+    `Cannot replay ${name}: it is incomplete. The run was stopped before its end, so there is no outcome to check. ` +
+      "Record it again, or fork it.",
+  );
+}
+
+export interface ForkRequest extends Matching, Pick<BranchOptions, "tools" | "vetoLiveCall"> {
+  at: number | string;
+  change?: Change;
+  script?: Reply[];
+}
+
+export function forkPlan(
+  parent: Cassette,
+  { at, change, match, ...rest }: ForkRequest,
+  masker: Masker,
+): Plan & { mode: "fork" } {
+  const point = forkPoint(parent.steps, at, change, masker);
+  // With nothing changed in the run, the change is in the agent, so its requests are expected to differ.
+  return { mode: "fork", parent: parent.steps, point, match: match ?? (change ? "strict" : "sequence"), ...rest };
+}
+
+/** The header of the cassette that a plan writes. */
+export function headerFor(id: string, now: number, plan: Plan, parent?: Cassette): Header {
+  const lineage = plan.mode === "fork" ? { parentId: parent!.id, forkedAt: plan.point.at } : {};
+  return { id, createdAt: new Date(now).toISOString(), ...lineage };
+}

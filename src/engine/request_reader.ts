@@ -1,0 +1,109 @@
+import type { Entry, ToolResult } from "../cassette/format.ts";
+import type { Masker } from "../cassette/masker.ts";
+import type { Message, ModelRequest } from "../cassette/messages.ts";
+import { resultText } from "../cassette/quotes.ts";
+import { thrownMessage } from "../cassette/values.ts";
+import { isObject, type Json, type JsonObject, omit, tryParse } from "../core/json.ts";
+import type { Codec } from "../providers/codec.ts";
+import { codecFor } from "../providers/table.ts";
+import type { Placeholders } from "./placeholders.ts";
+import type { ModelStart } from "./protocol.ts";
+import { resultSlots } from "./result_slots.ts";
+
+/** One message: its JSON text as it was sent, and as it is stored. */
+interface Item {
+  text: string;
+  message: Message;
+  /** The slots in it that a fork has already filled. */
+  filled?: string[];
+}
+
+export interface SentRequest {
+  codec: Codec;
+  request: ModelRequest;
+  /** The body's text, without its messages. */
+  frame: string;
+  /** Whether a fork changed one of its tool results. */
+  substituted: boolean;
+  /** The body as the agent sent it, with a fork's results in place. */
+  body(): JsonObject;
+}
+
+/** Turns one session's request deltas into whole neutral requests, working only on what is new in each. */
+export class RequestReader {
+  #slots = new Map<number, { frame: string; settings: JsonObject; items: Item[] }>();
+  #substitutions = new Map<string, ToolResult>();
+  #masker: Masker;
+  #placeholders: Placeholders;
+
+  constructor(masker: Masker, placeholders: Placeholders, replayed: readonly Entry[]) {
+    this.#masker = masker;
+    this.#placeholders = placeholders;
+    for (const { type, payload } of replayed) {
+      if (type === "tool_result" && payload.substituted) this.#substitutions.set(payload.slot!, payload);
+    }
+  }
+
+  read({ api, endpoint, flags, body: delta }: ModelStart): SentRequest {
+    const codec = codecFor(api);
+    const earlier = this.#slots.get(delta.slot);
+    const frame = delta.frame ?? earlier!.frame;
+    const fields = delta.frame === undefined ? earlier!.settings : this.#readFrame(frame);
+    const items = (earlier?.items.slice(0, delta.keep) ?? []).concat(
+      delta.items.map((text) => this.#readItem(codec, text)),
+    );
+    this.#substitute(codec, items);
+    this.#slots.set(delta.slot, { frame, settings: fields, items: [...items] });
+
+    // What is left under the list's key is an empty list, or a lone message that was not in one.
+    const lone = codec.listKey ? fields[codec.listKey] : undefined;
+    const messages = items.map((item) => item.message);
+    if (lone !== undefined && !(Array.isArray(lone) && lone.length === 0)) messages.push(codec.readMessage(lone));
+    const settings = lone === undefined ? fields : omit(fields, codec.listKey);
+    return {
+      codec,
+      request: {
+        api,
+        endpoint: this.#placeholders.inData(this.#masker.text(endpoint)) as string,
+        flags,
+        settings,
+        messages,
+      },
+      frame,
+      substituted: items.some((item) => item.filled),
+      body() {
+        const body = tryParse(frame);
+        if (!isObject(body)) return {};
+        return items.length > 0 ? { ...body, [codec.listKey]: items.map(({ text }) => parsed(text)) } : body;
+      },
+    };
+  }
+
+  #readFrame(text: string): JsonObject {
+    const frame = this.#masker.json(parsed(this.#placeholders.inRequest(text)));
+    return isObject(frame) ? frame : text ? { body: frame } : {};
+  }
+
+  #readItem(codec: Codec, text: string): Item {
+    return { text, message: this.#masker.json(codec.readMessage(parsed(this.#placeholders.inRequest(text)))) };
+  }
+
+  /** An unwrapped tool still runs, so its changed result is put into each request in place of the real one. */
+  #substitute(codec: Codec, items: Item[]): void {
+    if (this.#substitutions.size === 0) return;
+    for (const { key, at, nth } of resultSlots(items.map((item) => item.message))) {
+      const result = this.#substitutions.get(key);
+      const { text, filled = [] } = items[at]!;
+      if (!result || filled.includes(key)) continue;
+      const { error } = result;
+      const content = error === undefined ? resultText(result) : thrownMessage(error);
+      const changed = codec.withToolResult(parsed(text), nth, content, error !== undefined);
+      items[at] = { ...this.#readItem(codec, JSON.stringify(changed)), filled: [...filled, key] };
+    }
+  }
+}
+
+function parsed(text: string): Json {
+  const value = tryParse(text);
+  return value === undefined ? text : value;
+}

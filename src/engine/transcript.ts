@@ -1,0 +1,54 @@
+import { type ModelRequest, type Part, textOf } from "../cassette/messages.ts";
+import { isObject, type Json, type JsonObject, tryParse } from "../core/json.ts";
+
+const NOT_IN_VERSION_2 = /^(?:stream|metadata|user|store|service_tier|n|prompt_cache_.*|safety_identifier)$/;
+
+/**
+ * An imported request and a real one, each cut down to what a transcript can know: who said what, the tool calls and
+ * their results, and whichever settings the transcript has.
+ */
+export function asTranscripts(recorded: ModelRequest, actual: ModelRequest): [JsonObject, JsonObject] {
+  const [before, now] = [outline(recorded), outline(actual)];
+  // A version-2 cassette has `params`. Any other transcript knows nothing of them.
+  before.params = recorded.settings.params;
+  for (const key of Object.keys(now)) if (before[key] === undefined) now[key] = undefined;
+  return [before, now];
+}
+
+function outline({ settings, messages }: ModelRequest): JsonObject {
+  const { model, system = settings.instructions, tools, ...rest } = settings;
+  const isSystem = (role: string): boolean => role === "system" || role === "developer";
+  const systemTexts = [system, ...messages.filter(({ role }) => isSystem(role)).map(({ parts }) => parts)]
+    .flatMap((content) => Array.isArray(content) ? (content as Part[]).map((part) => textOf([part])) : content ?? []);
+  return {
+    model,
+    system: systemTexts.join("\n\n") || undefined,
+    tools: Array.isArray(tools) ? tools.map(toolOutline) : undefined,
+    params: paramsOf(rest),
+    conversation: messages.flatMap(({ role, parts }) =>
+      isSystem(role) ? [] : parts.flatMap((part) => partOutline(part, role))
+    ),
+  };
+}
+
+/** The settings that a version-2 cassette keeps, under its names for them. */
+function paramsOf(settings: JsonObject): JsonObject {
+  const kept = Object.entries(settings).filter(([key, value]) => value !== null && !NOT_IN_VERSION_2.test(key));
+  const nameOf = (key: string): string =>
+    key.replace(/_completion|_sequences/, "").replace(/_(.)/g, (_, first) => first.toUpperCase());
+  return Object.fromEntries(kept.map(([key, value]) => [nameOf(key), value]));
+}
+
+function toolOutline(tool: Json): Json {
+  if (!isObject(tool)) return tool;
+  const { name, description, input_schema, parameters = input_schema } = isObject(tool.function) ? tool.function : tool;
+  return { name, description: description || undefined, parameters };
+}
+
+function partOutline(part: Part, role: string): Json[] {
+  const parsed = (text: string): Json => tryParse(text) ?? text;
+  if (part.type === "text") return part.text ? [{ role, text: part.text }] : [];
+  if (part.type === "media") return [{ role, media: part.data ?? part.url }];
+  if (part.type === "tool_call") return [{ call: part.name, arguments: parsed(part.arguments) }];
+  return part.type === "tool_result" ? [{ result: parsed(textOf(part.content)) }] : [];
+}
