@@ -1,6 +1,67 @@
 /**
- * What an agent imports.
+ * What an agent imports. It needs only Web APIs, and has no dependency.
  *
  * @module
  */
+import type { Cassette } from "./src/cassette/format.ts";
+import { LINK_VARIABLE, MODE_VARIABLE } from "./src/engine/protocol.ts";
+import { asyncContext } from "./src/host/async_context.ts";
+import { readEnv } from "./src/host/env.ts";
+import { Channel } from "./src/session/channel.ts";
+import { inProcess } from "./src/session/in_process.ts";
+import { pastProxy, remoteLink } from "./src/session/remote_link.ts";
+import { linkedSession, passThrough } from "./src/session/session.ts";
+import type { Blackbox, Options } from "./src/session/types.ts";
+
+export type { Cassette } from "./src/cassette/format.ts";
 export { BlackboxError } from "./src/core/errors.ts";
+export type { Blackbox, Options as BlackboxOptions } from "./src/session/types.ts";
+
+// Every `blackbox()` in a process is part of the one run that the CLI started.
+let underCli: Blackbox | undefined;
+
+/**
+ * Starts a session. Under `blackbox record`, `replay` or `fork` it does what that command says. Otherwise it passes
+ * every call through, so it can stay in production code.
+ *
+ * @example
+ * ```ts
+ * const bb = blackbox(); // and give your client bb.fetch, as in new Anthropic({ fetch: bb.fetch })
+ * const tools = bb.tools({ double: (n: number) => 2 * n });
+ * await bb.finish({ result: await tools.double(21) });
+ * ```
+ */
+export function blackbox(): Blackbox;
+/**
+ * Starts a session that records, replays or forks in this process, with no CLI and no disk. Its `finish` resolves to
+ * the cassette.
+ *
+ * @example
+ * ```ts
+ * const ask = (bb: { fetch: typeof fetch }) =>
+ *   bb.fetch("https://api.example.com/v1/chat/completions", {
+ *     method: "POST",
+ *     body: JSON.stringify({ model: "m", messages: [{ role: "user", content: "Hi" }] }),
+ *   }).then((response) => response.json());
+ * const model = () => Promise.resolve(Response.json({ choices: [{ message: { role: "assistant", content: "Hello" } }] }));
+ *
+ * const recording = blackbox({ mode: "record", fetch: model });
+ * const cassette = await recording.finish({ result: await ask(recording) });
+ *
+ * const replay = blackbox({ mode: "replay", cassette });
+ * await replay.finish({ result: await ask(replay) });
+ * ```
+ */
+export function blackbox(options: Options): Blackbox<Cassette>;
+export function blackbox(options?: Options): Blackbox<Cassette | void> {
+  if (options) return inProcess(options, asyncContext);
+  // Taken now, since the agent may go on to make `bb.fetch` the global one.
+  const { fetch } = globalThis;
+  const url = readEnv(LINK_VARIABLE);
+  if (!url) return passThrough((input, init) => fetch(input, init));
+  const alwaysLive = readEnv(MODE_VARIABLE) === "record";
+  return underCli ??= linkedSession(
+    new Channel(remoteLink(url, fetch), alwaysLive, asyncContext),
+    pastProxy(url, fetch),
+  );
+}
