@@ -2,5 +2,10 @@ import type { CommandGroup } from "../../command.ts";
 
 export const RUN_COMMANDS: CommandGroup = {
   title: "Your agent",
-  commands: [],
+  commands: [
+    { name: "record", summary: "Run your agent and record it to a cassette", load: () => import("./record.ts") },
+    { name: "replay", summary: "Run your agent against a cassette, offline", load: () => import("./replay.ts") },
+    { name: "fork", summary: "Run your agent again with one step changed", load: () => import("./fork.ts") },
+    { name: "recover", summary: "Save the steps of a run that was killed", load: () => import("./recover.ts") },
+  ],
 };

@@ -1,0 +1,40 @@
+import { headerFor } from "../../../engine/plans.ts";
+import { required } from "../../arguments.ts";
+import { defineCommand } from "../../command.ts";
+import { AGENT_FLAGS, patternsOf, programOf, VERDICT_JSON_FLAG } from "../../run/flags.ts";
+import { idFromPath } from "../../run/output_file.ts";
+import { maskerFor } from "../../run/run_agent.ts";
+import { reportWritten } from "../../run/verdicts.ts";
+import { writeRun } from "../../run/write_run.ts";
+
+export default defineCommand({
+  usage: ["record --out <cassette.json> [--id <trace-id>] -- <command...>"],
+  about:
+    `Runs your command, which calls its provider as usual, and writes each model call and tool result to a cassette.
+    The agent calls blackbox(), gives bb.fetch to its model client and wraps its tools with bb.tools. With --proxy it
+    needs none of that.`,
+  takesProgram: true,
+  flags: {
+    out: { value: "<path>", help: "The cassette to write (required)" },
+    id: { value: "<trace-id>", help: "The cassette's id (default: its file name)" },
+    usage: { help: "Also write tokens and durations, to <name>.usage.json" },
+    ...AGENT_FLAGS,
+    json: VERDICT_JSON_FLAG,
+  },
+  examples: [
+    "record --out runs/weather.json -- node agent.js",
+    "record --proxy --out runs/weather.json -- python agent.py",
+  ],
+  async run({ flags, program }) {
+    const out = required(flags.out, "--out");
+    const plan = { mode: "record" } as const;
+    const run = {
+      program: programOf(program),
+      plan,
+      masker: maskerFor(patternsOf(flags.redact, "--redact")),
+      proxy: flags.proxy,
+    };
+    const written = await writeRun(run, out, headerFor(flags.id || idFromPath(out), Date.now(), plan), flags.usage);
+    return reportWritten("record", written, out, flags.json);
+  },
+});

@@ -1,0 +1,67 @@
+import { outcomeOf } from "../../../cassette/outcome.ts";
+import { UsageError } from "../../../core/errors.ts";
+import { count } from "../../../core/words.ts";
+import { replayPlan } from "../../../engine/plans.ts";
+import { eitherWay, required } from "../../arguments.ts";
+import { defineCommand } from "../../command.ts";
+import { loadCassette, loadUsage } from "../../load_cassette.ts";
+import { AGENT_FLAGS, IGNORE_FLAGS, ignoreOf, patternsOf, TRACE_FLAG } from "../../run/flags.ts";
+import { maskerFor, runAgent } from "../../run/run_agent.ts";
+import { explainDrifts, problemOf, reportJson, statusText } from "../../run/verdicts.ts";
+import { FAIL, headline, PASS, report } from "../../terminal.ts";
+
+export default defineCommand({
+  usage: ["replay <cassette.json> [--match strict|sequence] -- <command...>", "replay <cassette.json>"],
+  about:
+    `Runs your command again with no provider and no key: the cassette answers each model call and each wrapped tool.
+    Tools that are not wrapped, and any other I/O, still run. The replay fails if a request or a tool's arguments differ
+    from the recording, if a call is added or skipped, or if the run ends in another way.
+
+Without a command, it prints the cassette's steps and outcome.`,
+  positionals: 1,
+  takesProgram: true,
+  flags: {
+    match: {
+      value: ["strict", "sequence"],
+      help: "Compare each call with the recording (strict, the default), or just answer in order",
+    },
+    "keep-going": { help: "Go on past requests that differ, list them all by path, and fail" },
+    ...IGNORE_FLAGS,
+    ...AGENT_FLAGS,
+    trace: TRACE_FLAG,
+    json: { help: "Print JSON. With a command it is one line on stderr, since stdout is the agent's" },
+  },
+  examples: ["replay runs/weather.json -- node agent.js", "replay runs/weather.json"],
+  async run({ flags, positionals, program }) {
+    const path = required(eitherWay(positionals[0], flags.trace, "--trace"), "the cassette");
+    if (program.length === 0) return (await import("../../show_cassette.ts")).showCassette(path, { json: flags.json });
+    if (flags["keep-going"] && flags.match === "sequence") {
+      throw new UsageError("--keep-going lists the requests that differ, and --match sequence does not compare them.");
+    }
+
+    const [ignore, masker] = [ignoreOf(flags), maskerFor(patternsOf(flags.redact, "--redact"))];
+    const cassette = loadCassette(path);
+    const match = flags["keep-going"] ? "keep-going" : flags.match;
+    const plan = replayPlan(cassette, path, { match, ignore, usage: loadUsage(path, cassette) });
+    const result = await runAgent({ program, plan, masker, proxy: flags.proxy });
+
+    const drifts = flags["keep-going"] ? result.drifts : [];
+    const problem = [drifts.length > 0 && explainDrifts(drifts), problemOf(result)].filter(Boolean).join("\n\n");
+    const steps = cassette.steps.length;
+    if (flags.json) {
+      const differences = drifts.map(({ step, path, left, right }) => ({ step, path, recorded: left, now: right }));
+      const { status } = outcomeOf(cassette.steps);
+      const verdict = { ok: !problem, problem: result.failure?.message ?? problemOf(result), differences };
+      reportJson({ ...verdict, cassette: { path, steps, status }, resultCompared: result.reported });
+    } else if (problem) report(`${headline("replay", `${FAIL}  ${path}`)}\n${problem}`);
+    else {
+      const replayed = `replayed ${count(steps, "step")} from ${path} with no model calls sent (${
+        statusText(cassette)
+      })`;
+      report(headline("replay", `${PASS}  ${replayed}`));
+      if (match === "sequence") report("Requests were not compared (--match sequence).");
+      if (!result.reported) report("No result was compared, only the exit code: the agent gave none to bb.finish.");
+    }
+    return problem ? 1 : 0;
+  },
+});

@@ -1,0 +1,117 @@
+import { Masker } from "../../cassette/masker.ts";
+import { BlackboxError, messageOf } from "../../core/errors.ts";
+import { nextTask, startTimer } from "../../core/timers.ts";
+import { Engine, type Plan, type RunResult } from "../../engine/engine.ts";
+import { LINK_VARIABLE, MODE_VARIABLE } from "../../engine/protocol.ts";
+import type { Journal } from "../../engine/tape.ts";
+import { type Child, type ChildOptions, type Exit, exitCodeFor, startChild } from "../../host/child.ts";
+import { mayReadEnv, readEnv } from "../../host/env.ts";
+import { listenOnLoopback } from "../../host/loopback_server.ts";
+import { onStop } from "../../host/process.ts";
+import { isTerminal } from "../../host/stdio.ts";
+import { frontDoor } from "./front_door.ts";
+import { BASE_URLS, dummyKeys, realKeys, upstreams } from "./provider_variables.ts";
+
+export interface AgentRun extends ChildOptions {
+  program: string[];
+  plan: Plan;
+  masker: Masker;
+  proxy?: boolean;
+  journal?: Journal;
+}
+
+export interface AgentResult extends RunResult {
+  /** It has a signal if one ended the agent, or told this command to stop. */
+  exit: Exit;
+}
+
+/** A masker that also knows the keys in this environment, whatever their shape. */
+export function maskerFor(redact: RegExp[]): Masker {
+  const masker = new Masker(redact);
+  for (const key of realKeys()) if (key.length >= 16) masker.remember(key);
+  return masker;
+}
+
+/** Runs the user's command against an engine, to its end. */
+export async function runAgent({ program, plan, masker, proxy, journal, ...child }: AgentRun): Promise<AgentResult> {
+  const offline = plan.mode === "replay" || plan.mode === "fork" && plan.script !== undefined;
+  if (proxy && !offline && !Object.keys(BASE_URLS).every(mayReadEnv)) {
+    throw new BlackboxError("Cannot tell where --proxy should forward to. Run Deno with --allow-env and --allow-net.");
+  }
+  const engine: Engine = startEngine(plan, masker, journal);
+  const behind = proxy || offline
+    ? upstreams(!offline ? [] : plan.mode === "fork" ? plan.parent : plan.steps)
+    : new Map();
+  const forward = proxy ? (await import("./proxy.ts")).openProxy(engine.connect(), offline) : undefined;
+  const token = randomToken();
+  const server = await listenOnLoopback(frontDoor(token, engine, behind, forward));
+
+  const base = `${server.origin}/${token}`;
+  const env = {
+    ...child.env,
+    ...offline ? dummyKeys() : {},
+    ...notThroughHttpProxy(),
+    [LINK_VARIABLE]: base,
+    [MODE_VARIABLE]: plan.mode,
+  };
+  for (const [name, { pathname }] of behind) {
+    Object.assign(env, { [name]: `${base}/${name}${pathname.replace(/\/$/, "")}` });
+  }
+  let exit: Exit;
+  try {
+    exit = await exitOf(startChild(program, { ...child, env }));
+  } finally {
+    await server.close();
+  }
+  // The calls that were just hung up on have yet to report their ends.
+  if (proxy) await nextTask();
+  return { ...engine.close({ exitCode: exit.code, interrupted: exit.signal !== undefined, proxy }), exit };
+}
+
+/** A step that cannot be journalled fails the run, and the agent hears of it at that very call. */
+function startEngine(plan: Plan, masker: Masker, journal?: Journal): Engine {
+  let engine: Engine | undefined = undefined;
+  const guarded: Journal = (index, entry) => {
+    try {
+      journal?.(index, entry);
+    } catch (error) {
+      if (!engine) throw error;
+      engine.fail({ kind: "broken", message: messageOf(error) });
+    }
+  };
+  return engine = new Engine(plan, { door: "cli", masker, now: Date.now, journal: guarded });
+}
+
+// Ctrl-C at a terminal reaches the agent by itself, and many programs take a second one as an order to die at once.
+const FORWARD_INTERRUPT_AFTER_MS = 2000;
+
+/** Waits for the agent. A signal to stop is passed on to it, and a second one kills it. */
+export async function exitOf(starting: Promise<Child>): Promise<Exit> {
+  let told: string | undefined;
+  let stopTimer = (): void => {};
+  const stopListening = onStop((signal) => {
+    const delay = !told && signal === "SIGINT" && isTerminal("stderr") ? FORWARD_INTERRUPT_AFTER_MS : 0;
+    const passed = told ? "SIGKILL" : signal;
+    told ??= signal;
+    stopTimer();
+    stopTimer = startTimer(delay, () => starting.then((child) => child.kill(passed), () => {}));
+  });
+  try {
+    const exit = await (await starting).exited;
+    return told ? { code: exitCodeFor(told), signal: told } : exit;
+  } finally {
+    stopTimer();
+    stopListening();
+  }
+}
+
+function randomToken(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** Deno, Bun and Python send even loopback requests through a configured HTTP proxy. */
+function notThroughHttpProxy(): Record<string, string> {
+  if (!["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"].some(readEnv)) return {};
+  const exempt = [readEnv("NO_PROXY") ?? readEnv("no_proxy") ?? [], "127.0.0.1"].flat().join(",");
+  return { NO_PROXY: exempt, no_proxy: exempt };
+}

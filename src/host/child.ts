@@ -1,0 +1,89 @@
+import { spawn } from "node:child_process";
+import process from "node:process";
+import { BlackboxError, codeOf } from "../core/errors.ts";
+import { causeOf } from "./failure.ts";
+import { onDeno, type StopSignal } from "./process.ts";
+
+export interface ChildOptions {
+  /** Added to this process's environment. */
+  env?: Record<string, string>;
+  cwd?: string;
+  /** Is given the child's stdout and stderr. Without it, the child has this process's terminal. */
+  onOutput?: (text: string) => void;
+}
+
+export interface Exit {
+  /** As a shell gives it: 128 and the signal's number, if a signal ended it. */
+  code: number;
+  signal?: string;
+}
+
+export interface Child {
+  exited: Promise<Exit>;
+  kill(signal: StopSignal | "SIGKILL"): void;
+}
+
+const SIGNAL_NUMBERS: Record<string, number> = {
+  SIGHUP: 1,
+  SIGINT: 2,
+  SIGQUIT: 3,
+  SIGABRT: 6,
+  SIGKILL: 9,
+  SIGSEGV: 11,
+  SIGTERM: 15,
+};
+
+export function exitCodeFor(signal: string): number {
+  return 128 + (SIGNAL_NUMBERS[signal] ?? 0);
+}
+
+/** Starts a program, with no shell in between. */
+export async function startChild([program, ...args]: string[], options: ChildOptions = {}): Promise<Child> {
+  try {
+    return await (onDeno ? startOnDeno : startOnNode)(program!, args, options);
+  } catch (error) {
+    const missing = codeOf(error) === "ENOENT" || (error as Error).name === "NotFound";
+    const hint = program!.includes(" ") ? " Leave out the quotes around the command and its arguments." : "";
+    const cause = missing ? `there is no such program.${hint}` : `${causeOf(error)}.`;
+    throw new BlackboxError(`Cannot start ${JSON.stringify(program)}: ${cause}`, { cause: error });
+  }
+}
+
+// A grandchild may hold the pipes open long after the child is gone.
+const DRAIN_MS = 500;
+
+function startOnNode(program: string, args: string[], { env, cwd, onOutput }: ChildOptions): Promise<Child> {
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: onOutput ? ["ignore", "pipe", "pipe"] : "inherit",
+  });
+  const pipes = onOutput ? [child.stdout!, child.stderr!] : [];
+  for (const pipe of pipes) pipe.setEncoding("utf8").on("data", onOutput!);
+  child.on("exit", () => setTimeout(() => pipes.forEach((pipe) => pipe.destroy()), DRAIN_MS).unref());
+  const exited = new Promise<Exit>((resolve) =>
+    child.on("close", (code, signal) => resolve(signal ? { code: exitCodeFor(signal), signal } : { code: code! }))
+  );
+  return new Promise((resolve, reject) => {
+    child.on("error", reject).on("spawn", () => resolve({ exited, kill: (signal) => void child.kill(signal) }));
+  });
+}
+
+/** Deno's own call needs only --allow-run, where node:child_process needs --allow-env too. */
+function startOnDeno(program: string, args: string[], { env, cwd, onOutput }: ChildOptions): Child {
+  const [stdin, output] = onOutput ? ["null", "piped"] as const : ["inherit", "inherit"] as const;
+  const child = new Deno.Command(program, { args, env, cwd, stdin, stdout: output, stderr: output }).spawn();
+  const draining = new AbortController();
+  const drained = (onOutput ? [child.stdout, child.stderr] : []).map((pipe) =>
+    pipe.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write: onOutput }), draining).catch(() => {})
+  );
+  let running = true;
+  const exited = child.status.then(async ({ code, signal }) => {
+    running = false;
+    const timer = setTimeout(() => draining.abort(), DRAIN_MS);
+    await Promise.all(drained);
+    clearTimeout(timer);
+    return { code, signal: signal ?? undefined };
+  });
+  return { exited, kill: (signal) => void (running && child.kill(signal)) };
+}

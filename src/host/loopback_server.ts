@@ -1,0 +1,125 @@
+import { Buffer } from "node:buffer";
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+import { BlackboxError } from "../core/errors.ts";
+import { causeOf } from "./failure.ts";
+import { onDeno } from "./process.ts";
+
+/** Plain objects instead of Request and Response, which take Node longer to load than a whole short replay. */
+export interface Incoming {
+  method: string;
+  /** The path and query. */
+  path: string;
+  headers: Record<string, string>;
+  body: Uint8Array<ArrayBuffer>;
+  /** Calls `listener` if the client hangs up before it is answered. */
+  onHangUp(listener: () => void): void;
+}
+
+export interface Outbound {
+  status: number;
+  headers?: Record<string, string>;
+  /** A stream is cancelled if the client hangs up, and drops the connection if it fails. */
+  body?: string | ReadableStream<Uint8Array> | null;
+}
+
+export type Handler = (request: Incoming) => Outbound | Promise<Outbound>;
+
+export interface LoopbackServer {
+  origin: string;
+  /** Hangs up on every client, and resolves when their handlers have heard of it. */
+  close(): Promise<void>;
+}
+
+const HOST = "127.0.0.1";
+
+/** Listens on a free port of this machine alone. */
+export async function listenOnLoopback(handler: Handler): Promise<LoopbackServer> {
+  try {
+    return await (onDeno ? listenOnDeno(handler) : listenOnNode(handler));
+  } catch (error) {
+    throw new BlackboxError(`Cannot listen on ${HOST}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+function listenOnNode(handler: Handler): Promise<LoopbackServer> {
+  const hangUps = new Set<Promise<unknown>>();
+  // No timeouts: an agent may think for a long time between two calls on one connection.
+  const server = http.createServer({ keepAliveTimeout: 0, requestTimeout: 0 }, (request, response) => {
+    const closed: Promise<unknown> = new Promise((resolve) => response.on("close", resolve)).then(() =>
+      hangUps.delete(closed)
+    );
+    hangUps.add(closed);
+    const pieces: Buffer[] = [];
+    request.on("data", (piece) => pieces.push(piece)).on("end", async () => {
+      const { status, headers, body } = await handler({
+        method: request.method!,
+        path: request.url!,
+        headers: request.headers as Record<string, string>,
+        body: Buffer.concat(pieces) as Uint8Array<ArrayBuffer>,
+        onHangUp: (listener) => void response.on("close", () => response.headersSent || listener()),
+      });
+      response.writeHead(status, headers);
+      if (body && typeof body !== "string") pipe(body, response);
+      else response.end(body);
+    });
+  });
+  const close = async (): Promise<void> => {
+    server.close().closeAllConnections();
+    await Promise.all(hangUps);
+  };
+  return new Promise((resolve, reject) => {
+    server.on("error", reject);
+    server.listen(
+      0,
+      HOST,
+      () => resolve({ origin: `http://${HOST}:${(server.address() as AddressInfo).port}`, close }),
+    );
+  });
+}
+
+async function pipe(body: ReadableStream<Uint8Array>, response: http.ServerResponse): Promise<void> {
+  const reader = body.getReader();
+  const cancel = (): void => void reader.cancel().catch(() => {});
+  if (response.destroyed) return cancel();
+  response.on("close", cancel).flushHeaders();
+  try {
+    for (let read; !(read = await reader.read()).done;) response.write(read.value);
+    response.end();
+  } catch {
+    // Ends the socket after what was written, but without the end of the body.
+    response.socket?.end();
+  }
+}
+
+/** Deno's own server needs only --allow-net. */
+function listenOnDeno(handler: Handler): LoopbackServer {
+  const closing = new AbortController();
+  const { signal } = closing;
+  const server = Deno.serve({
+    hostname: HOST,
+    port: 0,
+    signal,
+    onListen() {},
+    onError: () => new Response(null, { status: 500 }),
+  }, async (request, { completed }) => {
+    const { pathname, search } = new URL(request.url);
+    let answered = false;
+    const { body, ...init } = await handler({
+      method: request.method,
+      path: pathname + search,
+      headers: Object.fromEntries(request.headers),
+      body: new Uint8Array(await request.arrayBuffer()),
+      onHangUp: (listener) => void completed.catch(() => {}).then(() => answered || listener()),
+    });
+    answered = true;
+    return new Response(body, init);
+  });
+  return {
+    origin: `http://${HOST}:${server.addr.port}`,
+    close() {
+      closing.abort();
+      return server.finished;
+    },
+  };
+}
