@@ -8,7 +8,7 @@ import { lift, readItem, readPart, readStop, type Shape, writeParts, writeStop }
 const CONTENT: Shape[] = [
   ["text", { type: "text", text: "$text" }],
   ["media", { type: "image_url", image_url: { url: "$url" } }],
-  ["media", { image_url: "$url" }],
+  ["media", { type: "image_url", image_url: "$url" }],
   ["media", { file: { file_data: "$url" } }],
   ["media", { input_audio: { data: "$data" } }],
 ];
