@@ -1,7 +1,7 @@
 import type { Word, WordPart } from "unbash";
 
-/** Stands for the output of a substitution that cannot be known without running it. */
-export const UNKNOWN = "$(…)";
+/** Stands for the output of a substitution that cannot be known without running it. It parses as itself. */
+export const UNKNOWN = "$…";
 
 const MAX_FIELDS = 64;
 const MAX_VALUE_LENGTH = 10_000;

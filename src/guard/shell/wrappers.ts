@@ -1,9 +1,10 @@
 import { afterOptions, names, type ShellCommand, valuesOf } from "./command.ts";
+import { UNKNOWN } from "./words.ts";
 
 /** What a command hands on to be run: other commands, or the text of a script. `null` is a text that is not known. */
 export type Inner = string[] | string | null;
 
-export const SHELLS: string[] = names("sh bash zsh dash ksh ash fish");
+const SHELLS = names("sh bash zsh dash ksh ash fish");
 
 /** Programs that run the rest of their arguments: the options that take a value, and how many operands come first. */
 const PREFIXES = new Map<string, [valued: string, operands?: number]>(Object.entries({
@@ -53,7 +54,7 @@ export function innerOf(command: ShellCommand): Inner[] | undefined {
   if (name === "command" && /^-[vV]/.test(args[0] ?? "")) return [["which", ...args.slice(1)]];
   if (name === "env" && args[0] === "-S") return [args.slice(1).join(" ")];
   if (["su", "script", "flock"].includes(name) && args.includes("-c")) return valuesOf(args, ["-c"]);
-  if (["source", "."].includes(name) && /^(?:\$\(|\/dev\/stdin)/.test(args[0] ?? "")) return [command.stdin ?? null];
+  if (["source", "."].includes(name) && isStream(args[0])) return [command.stdin ?? null];
 
   const verb = PREFIXES.has(name) ? 0 : 1;
   const prefix = PREFIXES.get(verb ? `${name} ${args[0]}` : name);
@@ -63,18 +64,20 @@ export function innerOf(command: ShellCommand): Inner[] | undefined {
   return program === -1 ? undefined : [rest.slice(program)];
 }
 
+const isStream = (file: string | undefined): boolean => file === UNKNOWN || file === "/dev/stdin";
+
 function scriptOfShell({ args, stdin, feeders, inputFiles }: ShellCommand): Inner[] | undefined {
   const rest = afterOptions(args, names("-o -O --rcfile --init-file"));
   const options = args.slice(0, args.length - rest.length);
   if (options.some((option) => /^-[a-z]*c[a-z]*$/.test(option))) return rest.slice(0, 1);
-  const runsFile = rest.length > 0 && !options.includes("-s") && !/^(?:\$\(|\/dev\/stdin)/.test(rest[0]!);
+  const runsFile = rest.length > 0 && !options.includes("-s") && !isStream(rest[0]);
   if (runsFile || inputFiles.length > 0) return undefined;
   return stdin !== undefined ? [stdin] : feeders.length > 0 ? [null] : undefined;
 }
 
 function xargsCommand({ args, stdin }: ShellCommand): string[] {
   const command = afterOptions(args, names("-I -n -P -L -d -a -s -E"));
-  const items = stdin === undefined ? ["$(…)"] : names(stdin);
+  const items = stdin === undefined ? [UNKNOWN] : names(stdin);
   const [placeholder] = valuesOf(args.slice(0, args.length - command.length), ["-I"]);
   if (command.length === 0) return ["echo", ...items];
   return placeholder ? command.map((arg) => arg.replaceAll(placeholder, () => items[0]!)) : command.concat(items);
