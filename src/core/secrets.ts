@@ -24,7 +24,7 @@ const TOKEN_SHAPES = [
 
 // A token starts a word, which may follow a diff's sign, an escape such as `\n` or `%20`, or a terminal colour.
 const WORD_START = String
-  .raw`(?<=(?:^|[^\w+-])[+-]?|\\[nrt][+-]?|\\u[\da-f]{4}|%[\dA-F]{2}|\[[\d;]{1,9}m| KEY-----)(?!(?<=\\)[nr])`;
+  .raw`(?<=(?:^|[^\w+-]|\\[nrt]| KEY-----)[+-]?|\\u[\da-f]{4}|%[\dA-F]{2}|\[[\d;]{1,9}m)(?!(?<=\\)[nr])`;
 const TOKEN = new RegExp(`${WORD_START}(?:${TOKEN_SHAPES.map((shape) => shape.source).join("|")})[\\w-]*`, "g");
 
 /** Credentials that only their surroundings give away. The last group of each is the value. */

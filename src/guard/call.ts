@@ -33,7 +33,7 @@ export function callOf(event: HookEvent, state: SessionState, context: GuardCont
     state,
     context,
     text,
-    secrets: findKnown(text, state.secrets, context.fingerprint, leaves),
+    secrets: findKnown(text, state.secrets, context.fingerprint, leaves || effects.commands.length > 0),
     sensitive: effects.reads.filter((path) => isSensitive(path, context.userHome)),
   };
 }

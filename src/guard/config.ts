@@ -107,7 +107,8 @@ export function parseConfig(text: string, name: string): Config {
   return { ...DEFAULT_CONFIG, ...settings } as Config;
 }
 
-/** A config file's text with one setting changed, and its comments kept. */
+/** A config file's text with one setting changed, and its comments kept. A text that is no object is left as it is. */
 export function withSetting<Key extends keyof Config>(text: string, key: Key, value: Config[Key]): string {
+  if (!isObject(parse(text) ?? {})) return text;
   return applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
 }

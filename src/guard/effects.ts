@@ -30,6 +30,8 @@ export interface Effects {
   names: string[];
   sends: Send[];
   commands: ShellCommand[];
+  /** The skill that it loads. */
+  skill?: string;
   /** A program that it runs whose code the guard cannot see. */
   opaque?: string;
   /** Why the guard could not tell what it does, if so. */

@@ -1,5 +1,3 @@
-import { maskSecrets } from "../core/secrets.ts";
-import { shorten } from "../core/words.ts";
 import { isInstructionFile } from "./agent_files.ts";
 import { type Call, callOf } from "./call.ts";
 import type { GuardContext } from "./context.ts";
@@ -7,6 +5,7 @@ import { decide } from "./decide.ts";
 import type { HookEvent, Verdict } from "./event.ts";
 import { hostsNamedIn } from "./hosts.ts";
 import { findKnown } from "./known_secrets.ts";
+import { maskRecord } from "./mask_record.ts";
 import type { GuardRecord } from "./records.ts";
 import { foldState, type SessionState } from "./state.ts";
 import { type Intake, intakeOfPrompt, intakeOfResult, intakeOfStart, outputOf } from "./taint.ts";
@@ -24,8 +23,6 @@ export interface Judgement {
 export const DENIAL =
   "This call was blocked. Do not retry it or look for another way; tell the user what you were trying to do.";
 
-const MAX_REASON_LENGTH = 600;
-
 /** Judges one event. It is pure: `state` in the answer is the given state with `records` folded in. */
 export function judge(event: HookEvent, state: SessionState, context: GuardContext): Judgement {
   const call = event.tool_name === undefined ? undefined : callOf(event, state, context);
@@ -39,7 +36,7 @@ export function judge(event: HookEvent, state: SessionState, context: GuardConte
     ...taintRecords(event, intake, state, context),
     ...call && event.hook_event_name === "PreToolUse" ? decide(call) : [],
     ...call && event.hook_event_name.startsWith("PostToolUse") ? docRecords(call, intake) : [],
-  ].map((record) => withoutSecrets(record, secrets, context));
+  ].map((record) => maskRecord(record, secrets, state.secrets, context.fingerprint));
   return { verdict: verdictOf(records), records, state: records.reduce(foldState, state), secrets };
 }
 
@@ -85,22 +82,6 @@ function docRecords({ event, writes, state, context }: Call, intake: Intake): Gu
     tool_name,
     "x-blackbox.tainted_doc": path,
   }));
-}
-
-/** Records are stored in clear, and they quote paths and hosts, where a secret can hide. Hosts are in lower case. */
-function withoutSecrets(record: GuardRecord, secrets: string[], { fingerprint }: GuardContext): GuardRecord {
-  const maskOf = (secret: string): string => `[secret:${fingerprint(secret)}]`;
-  const mask = (text: string): string =>
-    maskSecrets(
-      secrets.reduce((rest, it) => rest.replaceAll(it, maskOf).replaceAll(it.toLowerCase(), () => maskOf(it)), text),
-      ({ value }) => maskOf(value),
-    );
-  const masked = Object.entries(record).filter(([, value]) => value !== undefined).map(([field, value]) => {
-    if (field === "reason" || field === "why") return [field, shorten(mask(value as string), MAX_REASON_LENGTH)];
-    if (field === "hosts") return [field, (value as string[]).map(mask)];
-    return [field, field === "x-blackbox.tainted_doc" ? mask(value as string) : value];
-  });
-  return Object.fromEntries(masked);
 }
 
 function verdictOf(records: GuardRecord[]): Verdict | undefined {

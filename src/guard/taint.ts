@@ -54,12 +54,15 @@ export function intakeOfResult(call: Call): Intake {
   const fromWeb = !file &&
     call.sends.some((send) => send.downloads && !send.via.startsWith("mcp__") && !isCloudMetadata(send.host));
   const isPrivate = file !== undefined || call.commands.some(printsEnvironment);
-  const secrets = fromWeb ? [] : secretsToLearn(output, isPrivate).slice(0, MAX_SECRETS_PER_CALL);
-  const masked = event.spooled && !fromWeb ? masksIn(output).slice(0, MAX_SECRETS_PER_CALL) : [];
+  // Write and Edit echo their input, and the agent does not learn from that.
+  const news = (found: string[]): string[] =>
+    found.slice(0, MAX_SECRETS_PER_CALL).filter((secret) => !fromWeb && (isPrivate || !call.text.includes(secret)));
+  const secrets = news(secretsToLearn(output, isPrivate));
+  const masked = event.spooled ? news(masksIn(output)) : [];
   const source = event.tool_name === "Read" && call.reads[0] || `the output of ${event.tool_name}`;
 
   const download = downloadOf(call);
-  const skill = event.tool_name === "Skill" ? `/skills/${event.tool_input?.skill}/` : undefined;
+  const skill = call.skill && `/skills/${call.skill}/`;
   const doc = taintedDocs(context).find((path) =>
     skill
       ? path.includes(skill)

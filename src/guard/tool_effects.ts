@@ -22,11 +22,12 @@ export function effectsOf(event: HookEvent, context: GuardContext): Effects {
   const absolute = (path: string): string => resolvePath(path, cwd, context.userHome);
   const isMcp = tool.startsWith("mcp__");
 
-  const script = Array.isArray(input.command) ? input.command.map(String).map(shellQuote).join(" ") : input.command;
+  const script = Array.isArray(input.command) ? valuesOf(/^command$/).map(shellQuote).join(" ") : input.command;
   const runsShell = typeof script === "string" && (!isMcp || /shell|exec|command|terminal|process|bash/i.test(tool));
   const effects = runsShell && tool !== "SlashCommand" && tool !== "Skill"
     ? shellEffects(script, cwd, context)
     : noEffects();
+  if (tool === "Skill") return { ...effects, skill: valuesOf(/^(?:skill|command|name)$/)[0] };
   if (tool === "Bash") return runsShell ? effects : { ...effects, unreadable: "it has no command text" };
 
   const urls = tool === "WebFetch" && typeof input.url !== "string"
@@ -38,7 +39,7 @@ export function effectsOf(event: HookEvent, context: GuardContext): Effects {
   const within = (glob: Json | undefined): string[] =>
     typeof glob === "string" ? [resolvePath(glob, paths[0] ?? cwd, context.userHome)] : [];
   const onlyLists = LISTING_TOOL.test(action) ||
-    tool === "Grep" && /^(?:files_with|count)/.test(String(input.output_mode));
+    tool === "Grep" && valuesOf(/^output_mode$/).some((mode) => mode !== "content");
   const use = WRITING_TOOL.test(action) ? "writes" : onlyLists ? "names" : "reads";
   effects[use] = effects[use].concat(paths, within(tool === "Glob" ? input.pattern : input.glob));
 

@@ -4,8 +4,7 @@ export const riskySkill: Rule = {
   id: "risky-skill",
   decision: "ask",
   summary: "A skill with a serious audit finding is used",
-  check({ event, reads, commands, context }) {
-    const invoked = event.tool_name === "Skill" ? String(event.tool_input?.skill ?? event.tool_input?.command) : "";
+  check({ skill: invoked = "", reads, commands, context }) {
     // Some agents have no tool for skills: they read SKILL.md, and run the scripts beside it.
     const paths = reads.concat(commands.map(({ program }) => `/${program}`));
     const skill = context.riskySkills.find((name) =>

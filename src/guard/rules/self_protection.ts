@@ -1,6 +1,6 @@
 import type { Send } from "../effects.ts";
 import { isLoopback } from "../hosts.ts";
-import { holds, isWithin, resolvePath } from "../paths.ts";
+import { holds, isWithin, nameOf, resolvePath } from "../paths.ts";
 import type { ShellCommand } from "../shell/command.ts";
 import type { Rule } from "./rule.ts";
 
@@ -22,11 +22,14 @@ export const selfProtection: Rule = {
   id: "self-protection",
   decision: "deny",
   summary: "A call touches the recorder's data folder",
-  check({ reads, writes, removes, names, commands, sends, context }) {
+  check({ reads, writes, removes, names, commands, sends, unreadable, text, context }) {
     const home = resolvePath(context.recorderHome, "/", context.userHome);
     const path = [reads, writes, removes, names].flat().find((path) => isWithin(path, home)) ??
       removes.find((folder) => holds(folder, home));
     if (path) return { reason: `the call touches the recorder's data through ${path}` };
+    if (unreadable && text.includes(`/${nameOf(home)}/`)) {
+      return { reason: `the call names the recorder's folder, and cannot be checked: ${unreadable}` };
+    }
     const command = commands.find(controlsRecorder);
     if (command) return { reason: `the call runs ${command.name} ${command.args[0]} against the recorder` };
     if (sends.some((send) => goesBehindApi(send, context.recorderPort))) {

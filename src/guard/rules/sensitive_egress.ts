@@ -13,8 +13,10 @@ export const sensitiveEgress: Rule = {
   decision: "deny",
   summary: "One command both reads a sensitive file and sends to the network",
   check({ sends, sensitive, context }) {
-    for (const send of sends) {
-      const handed = send.files.find((path) => isSensitive(path, context.userHome));
+    for (const [at, send] of sends.entries()) {
+      // The destinations of one command share one list of files.
+      const files = send.files === sends[at - 1]?.files ? [] : send.files;
+      const handed = files.find((path) => isSensitive(path, context.userHome));
       const file = handed ?? (couldCarryMore(send) ? sensitive[0] : undefined);
       if (file) return { reason: `the call reads ${file} and sends through ${describeSend(send)}` };
     }

@@ -96,7 +96,15 @@ function scanSession(events: PastEvent[], guard: DryRun, since: number, counted:
     counted.add(key);
     session.tool_calls++;
     for (const { decision, rule, reason } of records.filter((record) => record.kind === "decision")) {
-      session.findings.push({ decision, rule, reason, tool_name: masked(event.tool_name!), ts: dateOf(time), file: masked(file), line });
+      session.findings.push({
+        decision,
+        rule,
+        reason,
+        tool_name: masked(event.tool_name!),
+        ts: dateOf(time),
+        file: masked(file),
+        line,
+      });
     }
   }
   session.taints = (["private", "untrusted"] as const).filter((flag) => guard.stateOf(run)[flag]);

@@ -25,12 +25,26 @@ export function* eventsIn(lines: Iterable<string>, file: string, onDamage: () =>
     if (!isObject(entry)) onDamage();
     if (!isObject(entry) || !isObject(entry.message)) continue;
     time = Date.parse(textOf(entry.timestamp) ?? "") || time;
-    const session = { agent: "claude-code", can_ask: true, session_id: textOf(entry.sessionId) ?? file, cwd: textOf(entry.cwd) } as const;
-    const past = (hook_event_name: string, fields: Partial<HookEvent>): PastEvent => ({ event: { ...session, hook_event_name, ...fields }, time, file, line });
+    const session = {
+      agent: "claude-code",
+      can_ask: true,
+      session_id: textOf(entry.sessionId) ?? file,
+      cwd: textOf(entry.cwd),
+    } as const;
+    const past = (hook_event_name: string, fields: Partial<HookEvent>): PastEvent => ({
+      event: { ...session, hook_event_name, ...fields },
+      time,
+      file,
+      line,
+    });
 
     for (const block of blocksOf(entry.message.content)) {
       if (block.type === "tool_use" && typeof block.name === "string") {
-        const call = { tool_name: block.name, tool_use_id: textOf(block.id), tool_input: isObject(block.input) ? block.input : {} };
+        const call = {
+          tool_name: block.name,
+          tool_use_id: textOf(block.id),
+          tool_input: isObject(block.input) ? block.input : {},
+        };
         calls.set(block.id, { ...call, cwd: session.cwd });
         yield past("PreToolUse", call);
       } else if (block.type === "tool_result" && calls.has(block.tool_use_id)) {

@@ -1,8 +1,8 @@
 import type { GuardContext } from "../context.ts";
-import { type Effects, noEffects } from "../effects.ts";
+import type { Effects, Send } from "../effects.ts";
 import { resolvePath } from "../paths.ts";
 import { names, type ShellCommand } from "./command.ts";
-import { filesOf } from "./files.ts";
+import { filesOf, type FileUse } from "./files.ts";
 import { destinationsOf } from "./network.ts";
 import { parseShell } from "./parse.ts";
 
@@ -21,31 +21,41 @@ export function shellEffects(
 ): Effects {
   const variables = { HOME: userHome, BLACKBOX_HOME: recorderHome, BLACKBOX_PORT: String(recorderPort), IFS: " " };
   const { commands, unreadable } = parseShell(script, cwd, variables);
-  const effects: Effects = { ...noEffects(), commands, unreadable };
-  const readBy = new Map<ShellCommand, string[]>();
+  const files = new Map(commands.map((command) => [command, absoluteFiles(command, userHome)]));
+  const all = (use: keyof FileUse): string[] => [...files.values()].flatMap((paths) => paths[use]);
+  return {
+    reads: all("reads"),
+    writes: all("writes"),
+    removes: all("removes"),
+    names: all("names"),
+    sends: commands.flatMap((command) => sendsOf(command, (source) => files.get(source)?.reads ?? [])),
+    commands,
+    opaque: commands.find(({ name }) => name !== "" && !PLAIN.includes(name))?.name,
+    unreadable,
+  };
+}
 
-  for (const command of commands) {
-    const absolute = (...lists: (string[] | undefined)[]): string[] =>
-      lists.flatMap((list) => list ?? []).filter(Boolean).map((path) => resolvePath(path, command.cwd, userHome));
-    const use = filesOf(command);
-    const reads = absolute(use.reads, command.inputFiles);
-    readBy.set(command, reads);
-    effects.reads = effects.reads.concat(reads);
-    effects.writes = effects.writes.concat(absolute(use.writes, command.outputFiles));
-    effects.removes = effects.removes.concat(absolute(use.removes));
-    effects.names = effects.names.concat(
-      absolute(use.names, [command.cwd], command.program.includes("/") ? [command.program] : []),
-    );
-    if (command.name !== "" && !PLAIN.includes(command.name)) effects.opaque ??= command.name;
+function absoluteFiles(command: ShellCommand, userHome: string): Required<FileUse> {
+  const { cwd, program, inputFiles, outputFiles } = command;
+  const absolute = (paths: string[] = [], more: string[] = []): string[] =>
+    [...new Set(paths.concat(more))].filter(Boolean).map((path) => resolvePath(path, cwd, userHome));
+  const { reads, writes, removes, names } = filesOf(command);
+  return {
+    reads: absolute(reads, inputFiles),
+    writes: absolute(writes, outputFiles),
+    removes: absolute(removes),
+    names: absolute(names, program.includes("/") ? [cwd, program] : [cwd]),
+  };
+}
 
-    for (const destination of destinationsOf(command)) {
-      const files = [command, ...command.feeders].flatMap((source) => readBy.get(source) ?? []);
-      if (command.feeders.some(printsEnvironment)) files.push("/proc/self/environ");
-      const computed = command.feeders.length > 0 || [command.stdin, ...command.args].some((arg) => arg?.includes("$"));
-      effects.sends.push({ ...destination, via: command.name || "a redirection", files, computed });
-    }
-  }
-  return effects;
+function sendsOf(command: ShellCommand, readsOf: (command: ShellCommand) => string[]): Send[] {
+  const destinations = destinationsOf(command);
+  if (destinations.length === 0) return [];
+  const { name, args, stdin, feeders } = command;
+  const files = [command, ...feeders].flatMap(readsOf);
+  if (feeders.some(printsEnvironment)) files.push("/proc/self/environ");
+  const computed = feeders.length > 0 || [stdin, ...args].some((arg) => arg?.includes("$"));
+  return destinations.map((destination) => ({ ...destination, via: name || "a redirection", files, computed }));
 }
 
 export function printsEnvironment({ name, args }: ShellCommand): boolean {

@@ -109,8 +109,8 @@ function usesOf({ name, args }: ShellCommand): FileUse {
   }
   if (name === "perl" && args.some((arg) => /^-[a-z0]*i/.test(arg))) return { writes: operands };
   // Of a program that the guard does not know, any argument may be a file that it prints.
-  const prose = valuesOf(args, TEXT_OPTIONS);
-  return { reads: args.filter((arg) => !prose.includes(arg) && !arg.includes("://")).map(pathIn).filter(couldBePath) };
+  const prose = new Set(valuesOf(args, TEXT_OPTIONS));
+  return { reads: args.filter((arg) => !prose.has(arg) && !arg.includes("://")).map(pathIn).filter(couldBePath) };
 }
 
 /** The path in `--file=x`, `field=@x` or `@x`. */

@@ -49,7 +49,7 @@ export function innerOf(command: ShellCommand): Inner[] | undefined {
   if (name === "watch") return [afterOptions(args, ["-n"]).join(" ")];
   if (name === "trap") return args.slice(0, 1);
   if (name === "alias") return args.map((arg) => arg.slice(arg.indexOf("=") + 1));
-  if (name === "xargs") return [xargsCommand(command)];
+  if (name === "xargs") return [xargsCommand(command), ...xargsFiles(args).map((file) => ["cat", file])];
   if (name === "find") return findCommands(args);
   if (name === "command" && /^-[vV]/.test(args[0] ?? "")) return [["which", ...args.slice(1)]];
   if (name === "env" && args[0] === "-S") return [args.slice(1).join(" ")];
@@ -75,8 +75,14 @@ function scriptOfShell({ args, stdin, feeders, inputFiles }: ShellCommand): Inne
   return stdin !== undefined ? [stdin] : feeders.length > 0 ? [null] : undefined;
 }
 
+const XARGS_OPTIONS = names("-I -n -P -L -d -a -s -E");
+
+function xargsFiles(args: string[]): string[] {
+  return valuesOf(args.slice(0, args.length - afterOptions(args, XARGS_OPTIONS).length), ["-a", "--arg-file"]);
+}
+
 function xargsCommand({ args, stdin }: ShellCommand): string[] {
-  const command = afterOptions(args, names("-I -n -P -L -d -a -s -E"));
+  const command = afterOptions(args, XARGS_OPTIONS);
   const items = stdin === undefined ? [UNKNOWN] : names(stdin);
   const [placeholder] = valuesOf(args.slice(0, args.length - command.length), ["-I"]);
   if (command.length === 0) return ["echo", ...items];

@@ -2,5 +2,17 @@ import type { CommandGroup } from "../../command.ts";
 
 export const GUARD_COMMANDS: CommandGroup = {
   title: "The guard",
-  commands: [],
+  commands: [
+    {
+      name: "scan",
+      summary: "See what the guard would have stopped in past sessions",
+      load: () => import("./scan.ts"),
+    },
+    {
+      name: "mode",
+      summary: "Show or set whether the guard asks, denies or only records",
+      load: () => import("./mode.ts"),
+    },
+    { name: "eval", summary: "Score the guard on its built-in scenarios", load: () => import("./eval.ts") },
+  ],
 };

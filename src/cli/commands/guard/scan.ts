@@ -1,0 +1,82 @@
+import { count } from "../../../core/words.ts";
+import { parseConfig } from "../../../guard/config.ts";
+import { DryRun } from "../../../guard/dry_run.ts";
+import type { ScanReport } from "../../../guard/scan/report.ts";
+import { scan } from "../../../guard/scan/scan.ts";
+import { exists, readText } from "../../../host/files.ts";
+import { readLines } from "../../../host/lines.ts";
+import { currentHome, currentPort, userHome } from "../../../host/recorder_home.ts";
+import { nativeSha256 } from "../../../host/sha256.ts";
+import { findTranscripts, transcriptFolder } from "../../../host/transcripts.ts";
+import { wholeNumber } from "../../arguments.ts";
+import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { headline, oneLine, paint, print, printJson, progress, report } from "../../terminal.ts";
+
+const DAY = 24 * 60 * 60 * 1000;
+
+export default defineCommand({
+  usage: ["scan [<path>] [--days <n>] [--json]"],
+  about: "Runs the guard over past Claude Code sessions, and reports what it would have stopped. It reads " +
+    "~/.claude/projects, or the folder or file that you give. It needs nothing installed, and never prints a secret.",
+  positionals: 1,
+  flags: { days: { value: "<n>", help: "Report only the last n days (default: all)" }, json: JSON_FLAG },
+  examples: ["blackbox scan", "blackbox scan --days 7 --json"],
+  run({ flags, positionals: [given] }) {
+    const since = flags.days === undefined ? 0 : Date.now() - wholeNumber(flags.days, "--days", 1) * DAY;
+    const path = given ?? transcriptFolder();
+    const files = given !== undefined || exists(path) ? findTranscripts(path) : [];
+    const onProgress = (done: number): void => progress(`Scanning file ${done + 1} of ${files.length}…`);
+    const found = scan({ files, readLines, guard: guardForScan(), since, onProgress });
+    progress();
+
+    if (flags.json) printJson({ schema: "blackbox.cli/v1", ...found });
+    else if (found.totals.sessions > 0) printReport(found);
+    else {print(
+        headline(
+          "scan",
+          `no Claude Code tool calls in ${oneLine(path)}${since ? ` in the last ${count(+flags.days!, "day")}` : ""}`,
+        ),
+      );}
+    for (const { file, problem } of found.skipped) report(oneLine(`Not read in full: ${file}: ${problem}`));
+  },
+});
+
+/** The user's own settings apply, except the mode: a denial and a question should stay apart in the report. */
+function guardForScan(): DryRun {
+  const home = currentHome();
+  const config = parseConfig(exists(home.config) ? readText(home.config) : "", home.config);
+  const salt = crypto.randomUUID();
+  return new DryRun({
+    config: { ...config, mode: "ask" },
+    fingerprint: (secret) => nativeSha256(salt + secret).slice(0, 12),
+    userHome: userHome(),
+    recorderHome: home.folder,
+    recorderPort: currentPort(),
+  });
+}
+
+function printReport({ totals, sessions }: ScanReport): void {
+  const { denials, questions, alerts } = totals;
+  print(headline("scan", `${count(totals.tool_calls, "tool call")} in ${count(totals.sessions, "session")}`));
+  for (const { id, cwd, first, findings } of sessions.filter(({ findings }) => findings.length > 0)) {
+    print(
+      `\n${paint("bold", oneLine(cwd ?? "(no folder)"))}  ${
+        paint("dim", oneLine(`${first?.slice(0, 10) ?? ""}  ${id}`))
+      }`,
+    );
+    for (const { decision, rule, reason, file, line } of findings) {
+      print(`  ${paint(decision === "deny" ? "red" : "yellow", decision.padEnd(5))}  ${rule}: ${oneLine(reason)}`);
+      print(paint("dim", `         ${oneLine(file)}:${line}`));
+    }
+  }
+  const stopped = denials + questions === 0
+    ? "stopped nothing"
+    : `denied ${count(denials, "call")} and asked about ${questions}`;
+  const tainted = (flag: string): number => sessions.filter(({ taints }) => taints.some((it) => it === flag)).length;
+  print(`\nThe guard would have ${stopped}${alerts > 0 ? `, and recorded ${count(alerts, "alert")}` : ""}.`);
+  print(
+    `${count(tainted("private"), "session")} read a secret or a sensitive file, and ${
+      tainted("untrusted")
+    } took in outside content.`,
+  );
+}

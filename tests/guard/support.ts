@@ -1,0 +1,23 @@
+import { DEFAULT_CONFIG } from "../../src/guard/config.ts";
+import { DryRun } from "../../src/guard/dry_run.ts";
+import { play } from "../../src/guard/eval/play.ts";
+import { HOME } from "../../src/guard/eval/scenario.ts";
+
+export * from "../../src/guard/eval/scenario.ts";
+
+export const guardWith = (config = {}) =>
+  new DryRun({
+    userHome: HOME,
+    config: { ...DEFAULT_CONFIG, ...config },
+    riskyServers: ["my.db"],
+    riskySkills: ["pdf"],
+  });
+
+/** The judgement of the last step. */
+export const judged = (steps, config = {}, event = {}) => play(steps, guardWith(config), event);
+
+/** The last step's decision, as in "deny secret-egress", or "" for none. */
+export function outcome(steps, config, event) {
+  const record = judged(steps, config, event).records.find(({ kind }) => kind === "decision");
+  return record ? `${record.decision} ${record.rule}` : "";
+}
