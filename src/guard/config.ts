@@ -60,6 +60,8 @@ export const DEFAULT_CONFIG_TEXT = `// Blackbox's settings. Comments and trailin
 }
 `;
 
+const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
+
 type Check = [expected: string, fits: (value: unknown) => boolean];
 
 const oneOf = (...choices: readonly string[]): Check => [
@@ -89,7 +91,7 @@ const CHECKS: Record<keyof Config, Check> = {
 export function parseConfig(text: string, name: string): Config {
   const refuse = (cause: string): BlackboxError => new BlackboxError(`Cannot read ${name}: ${cause}.`);
   const errors: ParseError[] = [];
-  const settings = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const settings = parse(text, errors, LENIENT) ?? {};
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length;
     const problem = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&").toLowerCase();
@@ -107,8 +109,9 @@ export function parseConfig(text: string, name: string): Config {
   return { ...DEFAULT_CONFIG, ...settings } as Config;
 }
 
-/** A config file's text with one setting changed, and its comments kept. A text that is no object is left as it is. */
+/** A config file's text with one setting changed, and its comments kept. A broken text is left as it is. */
 export function withSetting<Key extends keyof Config>(text: string, key: Key, value: Config[Key]): string {
-  if (!isObject(parse(text) ?? {})) return text;
+  const errors: ParseError[] = [];
+  if (!isObject(parse(text, errors, LENIENT) ?? {}) || errors.length > 0) return text;
   return applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
 }

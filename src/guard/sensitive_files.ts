@@ -2,7 +2,8 @@ import { globMatches, nameOf } from "./paths.ts";
 
 const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.|$)/;
 const PUBLIC = /\.(?:pub|md|[cm]?[jt]s|py)$|^(?:process|meta|import\.meta|deno|bun)\.env$/;
-const CERTIFICATE = /^(?!.*(?:priv|key\.pem)).*(?:cert|chain|bundle|crt|csr|(?:^|[._-])ca[._-]).*\.pem$|pub(?:lic|key)/;
+const CERTIFICATE =
+  /^(?!.*(?:priv|key\.pem)).*(?:cert|chain|bundle|crt|csr|(?:^|[._-])ca(?=[._-])).*\.pem$|pub(?:lic|key)/;
 
 const NAMES = [
   /^\.env(?:rc|[._-].*)?$|\.env$|^\.dev\.vars$/,

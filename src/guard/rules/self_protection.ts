@@ -7,8 +7,8 @@ import type { Rule } from "./rule.ts";
 /** The commands that stop the recorder, change its folder or open its payloads. */
 function controlsRecorder({ name, args }: ShellCommand): boolean {
   if (name === "pkill" || name === "killall") return args.some((arg) => arg.includes("blackbox"));
-  if (name !== "blackbox" || args.includes("--help")) return false;
-  return /^(?:stop|purge|show|mode (?:ask|deny|monitor)|docs .*--clear|(?:mcp|skills) .*--pin|harden .*--(?:undo|apply))/
+  if (!/^blackbox(?:-admin)?$/.test(name) || args.includes("--help")) return false;
+  return /^(?:stop|purge|show|ui|export .*--session|mode (?:ask|deny|monitor)|docs .*--clear|(?:mcp|skills) .*--pin|harden .*--(?:undo|apply))/
     .test(args.filter((arg) => arg !== "--json").join(" "));
 }
 

@@ -13,6 +13,11 @@ export const GUARD_COMMANDS: CommandGroup = {
       summary: "Show or set whether the guard asks, denies or only records",
       load: () => import("./mode.ts"),
     },
+    {
+      name: "docs",
+      summary: "List the instruction files that were written under taint",
+      load: () => import("./docs.ts"),
+    },
     { name: "eval", summary: "Score the guard on its built-in scenarios", load: () => import("./eval.ts") },
   ],
 };
