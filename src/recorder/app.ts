@@ -10,12 +10,14 @@ import { ROUTES } from "./api/table.ts";
 import { type Delivery, INTAKE_PATH, MAX_DELIVERY_BYTES } from "./intake_protocol.ts";
 import { parseDelivery } from "./parse_delivery.ts";
 import type { Recorder } from "./recorder.ts";
+import { uiRoutes } from "./ui.ts";
 
 /** The recorder's HTTP side: hook intake, the Agent API, and what the CLI asks of it. */
 export function recorderApp(recorder: Recorder): Hono {
   const app = new Hono();
   app.use(localOnly);
   app.post(INTAKE_PATH, needsToken(recorder, "public"), (context) => takeDelivery(context, recorder));
+  app.route("/", uiRoutes(recorder));
 
   for (const route of ROUTES) {
     app.get(pathOf(route), needsToken(recorder, route.scope), (context) => {

@@ -2,7 +2,7 @@
 /** @import { Block, Card, Row } from "../card.ts" */
 /** @import { CassetteData, RunSummary } from "../cassette_page.ts" */
 import { drawCard } from "./cards.js";
-import { button, drawBadge, el, pageData } from "./dom.js";
+import { button, drawBadge, drawFacts, el, pageData } from "./dom.js";
 import { drawFrame } from "./frame.js";
 import { RowList } from "./row_list.js";
 
@@ -65,7 +65,7 @@ function drawRun({ id, path, status, facts, answer }) {
     "section",
     "run",
     el("div", "heading", el("h1", "", id), drawBadge(status), el("code", "path", path)),
-    el("div", "facts", facts.map((fact) => el("span", "", fact))),
+    drawFacts(facts),
     answer && el("p", "answer", answer),
   );
 }

@@ -1,6 +1,6 @@
 // @ts-check
 /// <reference lib="dom" />
-/** @import { Badge, Figure } from "../card.ts" */
+/** @import { Badge } from "../card.ts" */
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -34,11 +34,9 @@ export function drawBadge({ text, tone }) {
   return el("span", `badge ${tone}`, text);
 }
 
-/** @param {Figure[]} figures */
-export function drawFigures(figures) {
-  const draw = (/** @type {Figure} */ { value, caption, tone }) =>
-    el("div", `figure ${value > 0 && tone || "plain"}`, el("b", "", value.toLocaleString("en")), caption);
-  return el("div", "figures", figures.map(draw));
+/** @param {(string | null)[]} facts */
+export function drawFacts(facts) {
+  return el("div", "facts", facts.map((fact) => fact && el("span", "", fact)));
 }
 
 /**

@@ -18,7 +18,7 @@ import { button, el } from "./dom.js";
  * @param {() => void} [parts.onSearch] Fills the list again, for a page that has rows outside it.
  */
 export function drawFrame({ section, list, noun, notable, content, status, shortcuts = [], onSearch }) {
-  const input = Object.assign(el("input"), { type: "search", placeholder: `Search ${noun}`, ariaLabel: "Search" });
+  const input = Object.assign(el("input"), { type: "search", placeholder: "Search", ariaLabel: "Search" });
   const search = () => {
     const pattern = input.value ? new RegExp(input.value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi") : undefined;
     list.search = pattern;
@@ -34,10 +34,10 @@ export function drawFrame({ section, list, noun, notable, content, status, short
     list.select(list.shown[0]);
   });
 
-  const clearSearch = () => {
+  const searchFor = (/** @type {string} */ text) => {
     input.blur();
-    if (!input.value) return;
-    input.value = "";
+    if (input.value === text) return;
+    input.value = text;
     search();
   };
   const pressAll = (/** @type {string} */ selector) =>
@@ -54,7 +54,7 @@ export function drawFrame({ section, list, noun, notable, content, status, short
     { keys: ["o"], does: "Open or close the details", run: () => pressAll(".tab, .more") },
     ...shortcuts,
     { keys: ["/"], does: "Search", run: () => input.focus() },
-    { keys: ["Escape"], does: "Clear the search", run: clearSearch },
+    { keys: ["Escape"], does: "Clear the search", run: () => searchFor("") },
     { keys: ["t"], does: "Switch the theme", run: switchTheme },
     { keys: ["?"], does: "Show these keys", run: () => help.showModal() },
   ];
@@ -79,6 +79,7 @@ export function drawFrame({ section, list, noun, notable, content, status, short
   );
   list.element.dataset.empty = `No ${noun} to show.`;
   document.body.append(bar, el("main", section, content), help);
+  return { searchFor };
 }
 
 function switchTheme() {

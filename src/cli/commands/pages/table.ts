@@ -8,5 +8,6 @@ export const PAGE_COMMANDS: CommandGroup = {
       summary: "Write a cassette, or two side by side, as one HTML page",
       load: () => import("./view.ts"),
     },
+    { name: "ui", summary: "Watch the ledger in a browser", load: () => import("./ui.ts") },
   ],
 };
