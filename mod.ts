@@ -1,6 +1,151 @@
 /**
- * The library.
+ * The library: all of `blackbox/sdk`, and reading, verifying, diffing, asserting and importing cassettes. It needs only
+ * Web APIs, and touches no file.
  *
  * @module
  */
+import { type CassetteDiff, diffCassettes as diffOpened } from "./src/cassette/diff.ts";
+import { checkExpectations, EXPECTATION_LABELS, type Expectations, sideBySide } from "./src/cassette/expectations.ts";
+import type { Cassette } from "./src/cassette/format.ts";
+import { type Outcome, outcomeOf } from "./src/cassette/outcome.ts";
+import { CassetteError } from "./src/cassette/read.ts";
+import { decodeText } from "./src/core/decode_text.ts";
+import { BlackboxError } from "./src/core/errors.ts";
+import { sha256 } from "./src/core/sha256.ts";
+import { forDiff, type OpenedCassette, readEitherVersion } from "./src/importers/either_version.ts";
+import { startImport, TRANSCRIPT_FORMATS, type TranscriptFormat } from "./src/importers/import.ts";
+import type { LeftOut } from "./src/importers/left_out.ts";
+import { parseCassetteText } from "./src/importers/wrong_kind.ts";
+
 export * from "./sdk.ts";
+export type { CassetteDiff, Expectations, Outcome };
+
+/** A file's text, its bytes in UTF-8 or UTF-16, or the parsed JSON document. */
+export type Source = string | Uint8Array | object;
+
+/** Whether a cassette verifies. If not, `step` is the first bad one, unless the fault lies outside the steps. */
+export type Verdict = { ok: true; outcome: Outcome } | { ok: false; problem: string; step?: number };
+
+/**
+ * Reads a cassette, and throws a `BlackboxError` unless its shape, chain and seal are sound. A version-2 cassette comes
+ * back as version 1, ready for `blackbox({ mode: "replay", cassette })`.
+ *
+ * @example
+ * ```ts
+ * import { equal } from "node:assert/strict";
+ *
+ * const file = JSON.stringify(importTranscript([{ role: "assistant", content: "Hi" }], { from: "chat-json" }).cassette);
+ * equal(readCassette(file).steps[1]?.type, "model_output");
+ * ```
+ */
+export function readCassette(source: Source): Cassette {
+  return open(source, "the cassette").cassette;
+}
+
+/**
+ * Makes the checks of `blackbox verify`, and returns the verdict instead of throwing.
+ *
+ * @example
+ * ```ts
+ * import { deepEqual } from "node:assert/strict";
+ *
+ * const { cassette } = importTranscript([{ role: "assistant", content: "Lisbon" }], { from: "chat-json" });
+ * deepEqual(verifyCassette(JSON.stringify(cassette).replace("Lisbon", "Oslo")), {
+ *   ok: false,
+ *   step: 1,
+ *   problem: "step 1 does not match its hash, so it was changed after recording",
+ * });
+ * ```
+ */
+export function verifyCassette(source: Source): Verdict {
+  try {
+    return { ok: true, outcome: outcomeOf(open(source, "the cassette", true).cassette.steps) };
+  } catch (error) {
+    if (error instanceof CassetteError) return { ok: false, step: error.step, problem: error.problem };
+    if (error instanceof BlackboxError) return { ok: false, problem: error.message };
+    throw error;
+  }
+}
+
+/**
+ * Verifies a cassette and returns its outcome. Throws a `BlackboxError` that lists every expectation that fails.
+ *
+ * @example
+ * ```ts
+ * import { throws } from "node:assert/strict";
+ *
+ * const { cassette } = importTranscript([{ role: "assistant", content: "Lisbon" }], { from: "chat-json" });
+ * assertCassette(cassette, { status: "success", finalAnswer: "Lisbon", tools: [] });
+ * throws(() => assertCassette(cassette, { finalAnswer: "Oslo" }), /expected "Oslo", actual "Lisbon"/);
+ * ```
+ */
+export function assertCassette(source: Source, expectations: Expectations = {}): Outcome {
+  // A misspelt expectation would otherwise hold for any run.
+  const unknown = Object.keys(expectations).find((name) => !Object.hasOwn(EXPECTATION_LABELS, name));
+  if (unknown) throw new BlackboxError(`Cannot expect ${unknown}: use ${Object.keys(EXPECTATION_LABELS).join(", ")}.`);
+  const outcome = outcomeOf(open(source, "the cassette", true).cassette.steps);
+  const failures = checkExpectations(outcome, expectations).filter((check) => !check.holds).map((check) => {
+    const [expected, actual] = sideBySide(check);
+    return `\n  ${EXPECTATION_LABELS[check.name]}: expected ${expected}, actual ${actual}`;
+  });
+  if (failures.length > 0) throw new BlackboxError(`The run did not end as expected:${failures.join("")}`);
+  return outcome;
+}
+
+/**
+ * Finds the first step at which two cassettes differ, and what changed in the outcome. It compares by hash, which suits
+ * a fork and its parent. For two recordings of one run, set `semantic`.
+ *
+ * @example
+ * ```ts
+ * import { deepEqual } from "node:assert/strict";
+ *
+ * const run = (content: string) => importTranscript([{ role: "assistant", content }], { from: "chat-json" }).cassette;
+ * const { divergence, changed } = diffCassettes(run("Lisbon"), run("Oslo"), { semantic: true });
+ * deepEqual(divergence?.changes, [{ path: "parts[0].text", parent: "Lisbon", child: "Oslo" }]);
+ * deepEqual(changed, ["finalAnswer"]);
+ * ```
+ */
+export function diffCassettes(parent: Source, child: Source, options: { semantic?: boolean } = {}): CassetteDiff {
+  return diffOpened(...forDiff(open(parent, "the parent cassette"), open(child, "the child cassette")), options);
+}
+
+/**
+ * Turns a Claude Code session or a chat transcript into a cassette that verifies. `leftOut` counts the lines of a
+ * session that are not in it, by reason. `redact` masks text besides credentials.
+ *
+ * @example
+ * ```ts
+ * import { equal } from "node:assert/strict";
+ *
+ * const messages = [{ role: "user", content: "Where to?" }, { role: "assistant", content: "Lisbon" }];
+ * const { cassette } = importTranscript({ messages }, { from: "chat-json", id: "trip" });
+ * equal(cassette.steps.length, 3);
+ * ```
+ */
+export function importTranscript(
+  source: Source,
+  { from, id = "import", redact }: { from: TranscriptFormat; id?: string; redact?: readonly RegExp[] },
+): { cassette: Cassette; leftOut: LeftOut[] } {
+  if (!TRANSCRIPT_FORMATS.includes(from)) {
+    throw new BlackboxError(`Cannot import from ${JSON.stringify(from)}: use ${TRANSCRIPT_FORMATS.join(" or ")}.`);
+  }
+  const name = "the transcript";
+  const parsed = from === "claude-code" && Array.isArray(source) ? source : [source];
+  const text = textOf(source, name) ?? parsed.map((document) => JSON.stringify(document)).join("\n");
+  const transcript = { name, text: () => text, lines: () => text.split("\n") };
+  const { cassette, leftOut } = startImport(transcript, { from, id, redact, now: Date.now(), hasher: sha256 });
+  const steps = [...cassette.steps];
+  // Through JSON, so that it is just what a file would hold.
+  return { cassette: JSON.parse(JSON.stringify({ ...cassette, steps })), leftOut: leftOut.rows() };
+}
+
+function textOf(source: Source, name: string): string | undefined {
+  if (ArrayBuffer.isView(source)) return decodeText(source as Uint8Array, name);
+  return typeof source === "string" ? source : undefined;
+}
+
+function open(source: Source, name: string, neutrality = false): OpenedCassette {
+  const text = textOf(source, name);
+  return readEitherVersion(text === undefined ? source : parseCassetteText(text, name), name, sha256, { neutrality });
+}

@@ -1,3 +1,4 @@
+import { excerpts } from "../core/difference.ts";
 import type { FailureReason } from "./format.ts";
 import type { Outcome } from "./outcome.ts";
 
@@ -33,4 +34,10 @@ export function checkExpectations(outcome: Outcome, expectations: Expectations):
     if (expected === undefined) return [];
     return [{ name, expected, actual, holds: JSON.stringify(expected) === JSON.stringify(actual) }];
   });
+}
+
+/** The expected and the actual value, each on one line. Long ones are cut to where they part. */
+export function sideBySide({ expected, actual, holds }: ExpectationCheck): [expected: string, actual: string] {
+  const [left, right] = excerpts({ left: expected, right: holds ? undefined : actual ?? undefined });
+  return [left, holds ? left : right];
 }

@@ -26,8 +26,11 @@ const LINK = { index: whole, type: text, timestamp: is(Number.isFinite), payload
 const STEP = fields({ ...LINK, hash: text });
 const END_OF: Record<string, string> = { model_input: "model_output", tool_call: "tool_result" };
 
+/** Says what is wrong with a step, in words that follow "step 3". */
+export type StepCheck = (step: Step) => string | undefined;
+
 /** Checks a parsed document's shape, chain, seal and replayability. `name` is what errors call it. */
-export function readCassette(document: unknown, name: string, hasher: Hasher): Cassette {
+export function readCassette(document: unknown, name: string, hasher: Hasher, alsoCheck?: StepCheck): Cassette {
   if (!isObject(document) || document.schema !== SCHEMA) {
     throw new BlackboxError(`Cannot read ${name}: it is not a cassette, which is an object of schema ${SCHEMA}.`);
   }
@@ -35,11 +38,11 @@ export function readCassette(document: unknown, name: string, hasher: Hasher): C
   if (badField) throw new CassetteError(name, `its ${badField.slice(1)} field is missing or invalid`);
   const cassette = document as Cassette;
   const { steps } = cassette;
-  const replayProblem = replayChecker(steps);
+  const replayProblem = replayChecker();
   let lastHash: string | null = null;
   for (let index = 0; index < steps.length; index++) {
     const step = steps[index]!;
-    const problem = linkProblem(step, index, lastHash, hasher) ?? replayProblem(step);
+    const problem = linkProblem(step, index, lastHash, hasher) ?? replayProblem(step) ?? alsoCheck?.(step);
     if (problem) throw new CassetteError(name, `step ${index} ${problem}`, index);
     lastHash = step.hash;
   }
@@ -67,9 +70,11 @@ export function linkProblem(step: Step, index: number, prevHash: string | null, 
 }
 
 /** A function to call with each step in turn, which says why that step could not be replayed. */
-function replayChecker(steps: Step[]): (step: Step) => string | undefined {
+export function replayChecker(): StepCheck {
   let index = 0;
-  const shapes = payloadShapes((at) => whole(at) !== "" && +at! < index && steps[+at!]!.type === "tool_result");
+  let last: Step | undefined;
+  const results = new Set<unknown>();
+  const shapes = payloadShapes((at) => results.has(at));
   const messageCounts = new Map<number, number>();
   const orders = new Set<number>();
 
@@ -88,7 +93,9 @@ function replayChecker(steps: Step[]): (step: Step) => string | undefined {
 
   return (step) => {
     const { type, payload } = step;
-    const before = steps[(index = step.index) - 1];
+    const before = last;
+    index = (last = step).index;
+    if (type === "tool_result") results.add(index);
     if (!Object.hasOwn(shapes, type)) return `has the unknown type ${JSON.stringify(type)}`;
     const badField = shapes[type](payload);
     if (badField) return `has no valid payload${badField}`;

@@ -6,7 +6,7 @@ import { isObject } from "../core/json.ts";
 import { parseJson } from "../core/parse_json.ts";
 import { exists, readText } from "../host/files.ts";
 import { nativeSha256 } from "../host/sha256.ts";
-import { type OpenedCassette, readEitherVersion } from "../importers/version_2.ts";
+import { type OpenedCassette, readEitherVersion } from "../importers/either_version.ts";
 import { parseCassetteText } from "../importers/wrong_kind.ts";
 
 /** Reads and verifies a cassette file. One of version 2 comes back as version 1, with a chain of its own. */
@@ -14,9 +14,9 @@ export function loadCassette(path: string): Cassette {
   return openCassette(path).cassette;
 }
 
-/** Like `loadCassette`, for a command that shows the hashes that the file itself has. */
-export function openCassette(path: string): OpenedCassette {
-  return readEitherVersion(parseCassetteText(readText(path), path), path, nativeSha256);
+/** Like `loadCassette`, for a command that shows the hashes that the file itself has, or checks its neutrality. */
+export function openCassette(path: string, options?: { neutrality: boolean }): OpenedCassette {
+  return readEitherVersion(parseCassetteText(readText(path), path), path, nativeSha256, options);
 }
 
 const FIGURES = listOf(fields({

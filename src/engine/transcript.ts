@@ -1,7 +1,23 @@
 import { type ModelRequest, type Part, textOf } from "../cassette/messages.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../core/json.ts";
 
-const NOT_IN_VERSION_2 = /^(?:stream|metadata|user|store|service_tier|n|prompt_cache_.*|safety_identifier)$/;
+/** The request fields that version 2 keeps, and its names for them. */
+const VERSION_2_PARAMS = {
+  max_tokens: "maxTokens",
+  max_completion_tokens: "maxTokens",
+  temperature: "temperature",
+  top_p: "topP",
+  top_k: "topK",
+  tool_choice: "toolChoice",
+  stop: "stop",
+  stop_sequences: "stop",
+  response_format: "responseFormat",
+  output_config: "outputConfig",
+  thinking: "thinking",
+  parallel_tool_calls: "parallelToolCalls",
+  seed: "seed",
+  reasoning_effort: "reasoningEffort",
+};
 
 /**
  * An imported request and a real one, each cut down to what a transcript can know: who said what, the tool calls and
@@ -31,12 +47,9 @@ function outline({ settings, messages }: ModelRequest): JsonObject {
   };
 }
 
-/** The settings that a version-2 cassette keeps, under its names for them. */
 function paramsOf(settings: JsonObject): JsonObject {
-  const kept = Object.entries(settings).filter(([key, value]) => value !== null && !NOT_IN_VERSION_2.test(key));
-  const nameOf = (key: string): string =>
-    key.replace(/_completion|_sequences/, "").replace(/_(.)/g, (_, first) => first.toUpperCase());
-  return Object.fromEntries(kept.map(([key, value]) => [nameOf(key), value]));
+  const sent = Object.entries(VERSION_2_PARAMS).filter(([field]) => settings[field] != null);
+  return Object.fromEntries(sent.map(([field, name]) => [name, settings[field]]));
 }
 
 function toolOutline(tool: Json): Json {

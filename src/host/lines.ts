@@ -57,6 +57,9 @@ export function* readLines(path: string, { strict = false }: { strict?: boolean 
   }
 }
 
+/** How many bytes a text takes in UTF-8. */
+export const byteLength = (text: string): number => Buffer.byteLength(text);
+
 const withoutReturn = (line: string): string => line.endsWith("\r") ? line.slice(0, -1) : line;
 
 function newlineIn(bytes: Buffer, from: number, encoding: Encoding): number {

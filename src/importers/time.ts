@@ -2,3 +2,16 @@
 export function isoTime(milliseconds: number): string | undefined {
   return new Date(milliseconds).toJSON() ?? undefined;
 }
+
+// As seconds this is the year 5138, and as milliseconds 1973.
+const LAST_IN_SECONDS = 1e11;
+
+/** A transcript's time, be it ISO text, seconds or milliseconds, in milliseconds. */
+export function timeOf(given: unknown): number | undefined {
+  const time = typeof given === "string"
+    ? Date.parse(given)
+    : typeof given === "number"
+    ? Math.round(given < LAST_IN_SECONDS ? given * 1000 : given)
+    : NaN;
+  return Math.abs(time) <= 8.64e15 ? time : undefined;
+}

@@ -1,22 +1,13 @@
 import { sealCassette } from "../cassette/chain.ts";
-import type { Cassette, Step } from "../cassette/format.ts";
-import { CassetteError, linkProblem, readCassette } from "../cassette/read.ts";
+import type { Step } from "../cassette/format.ts";
+import { keyLeak } from "../cassette/leaks.ts";
+import { CassetteError, linkProblem, readCassette, type StepCheck } from "../cassette/read.ts";
 import { fields, is, optional, text } from "../cassette/shape.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import type { Hasher } from "../core/sha256.ts";
+import type { OpenedCassette, StoredStep } from "./either_version.ts";
 import { isoTime } from "./time.ts";
 import { version2Problem, Version2Upgrade } from "./version_2_steps.ts";
-
-/** A step as its file has it. */
-export type StoredStep = { hash: string; payload: unknown };
-
-/** A cassette of either version, as version 1. */
-export interface OpenedCassette {
-  cassette: Cassette;
-  version: 1 | 2;
-  /** For each step, what the file holds. Version 2 holds nothing for the end of a call that never ended. */
-  stored: readonly (StoredStep | undefined)[];
-}
 
 const HEADER = fields({
   id: text,
@@ -26,16 +17,13 @@ const HEADER = fields({
   steps: is(Array.isArray),
 });
 
-/** Verifies a parsed document by the rules of its own version. */
-export function readEitherVersion(document: unknown, name: string, hasher: Hasher): OpenedCassette {
-  if (isObject(document) && document.version === 2 && document.schema === undefined) {
-    return readVersion2(document, name, hasher);
-  }
-  const cassette = readCassette(document, name, hasher);
-  return { cassette, version: 1, stored: cassette.steps };
-}
-
-function readVersion2(document: JsonObject, name: string, hasher: Hasher): OpenedCassette {
+/** Verifies a version-2 cassette by its own rules, and upgrades it. */
+export function readVersion2(
+  document: JsonObject,
+  name: string,
+  hasher: Hasher,
+  alsoCheck?: StepCheck,
+): OpenedCassette {
   const badField = HEADER(document);
   if (badField) throw new CassetteError(name, `its ${badField.slice(1)} field is missing or invalid`);
   const { id, createdAt, parentId, forkedFromStepId, steps } = document as unknown as {
@@ -49,13 +37,24 @@ function readVersion2(document: JsonObject, name: string, hasher: Hasher): Opene
   const stored: (StoredStep | undefined)[] = [];
   steps.forEach((step, index) => {
     const before = steps[index - 1];
-    const problem = linkProblem(withoutId(step), index, before?.hash ?? null, hasher) ?? version2Problem(step, before);
+    const problem = linkProblem(withoutId(step), index, before?.hash ?? null, hasher) ??
+      version2Problem(step, before) ?? alsoCheck?.(step);
     if (problem) throw new CassetteError(name, `step ${index} ${problem}`, index);
     stored[upgrade.add(step)] = step;
   });
   const forkStep = forkedFromStepId?.match(/:(\d{1,9})$/)?.[1];
   const header = { id, createdAt: isoTime(createdAt)!, parentId, forkedAt: forkStep ? Number(forkStep) : undefined };
   return { cassette: readCassette(sealCassette(header, upgrade.finish(), hasher), name, hasher), version: 2, stored };
+}
+
+/** What a version-2 step holds that is not neutral. */
+export function version2Leak(step: Step): string | undefined {
+  const payload = step.payload as JsonObject;
+  const calls = Array.isArray(payload.calls) ? payload.calls : [payload];
+  if (calls.some((call) => isObject(call) && /^(?:toolu|call|fc)_/.test(String(call.toolCallId)))) {
+    return "holds a provider id";
+  }
+  return "usage" in payload ? "holds a usage figure" : keyLeak(payload);
 }
 
 function withoutId(step: Step & { id?: string }): Step {

@@ -1,9 +1,10 @@
 import { type Entry, FAILURE_REASONS, type Metadata, type ModelInput, type Reply } from "../cassette/format.ts";
+import { Masker } from "../cassette/masker.ts";
 import type { Message, Part } from "../cassette/messages.ts";
 import { fields, is, listOf, oneOf, optional, type Shape, text } from "../cassette/shape.ts";
 import { canonical } from "../core/canonical.ts";
 import { type Json, type JsonObject, omit } from "../core/json.ts";
-import { storedValue } from "./stored_value.ts";
+import { storedError, storedValue } from "./stored_value.ts";
 
 type OldStep = { index: number; type: string; timestamp: number; payload: JsonObject };
 
@@ -42,6 +43,8 @@ export function version2Problem({ type, payload }: OldStep, before?: OldStep): s
 /** Turns the steps of a version-2 cassette, one by one, into ours. */
 export class Version2Upgrade {
   #entries: Entry[] = [];
+  // Replay masks what the agent sends, so the recording must be masked alike.
+  #masker = new Masker();
   #last?: { index: number; messages: string[]; settings: JsonObject };
 
   /** Returns the index that the step gets. */
@@ -54,7 +57,7 @@ export class Version2Upgrade {
       : type === "metadata"
       ? metadataOf(payload)
       : toolStep(type, payload, order);
-    return this.#entries.push({ type, timestamp, payload: upgraded } as Entry) - 1;
+    return this.#entries.push({ type, timestamp, payload: this.#masker.json(upgraded as JsonObject) } as Entry) - 1;
   }
 
   finish(): Entry[] {
@@ -71,16 +74,16 @@ export class Version2Upgrade {
     }
   }
 
-  #request(payload: JsonObject): ModelInput {
-    const old = payload.messages as JsonObject[];
-    const tools = (payload.tools as JsonObject[] | undefined)
-      ?.map(({ name, description, inputSchema }) => ({ name, description, parameters: inputSchema }));
-    const settings = omit({ ...omit(payload, "messages", "systemPrompt"), system: payload.systemPrompt, tools });
+  #request({ messages: old, tools, systemPrompt: system, ...others }: JsonObject): ModelInput {
+    // A request that was recorded from a client has a model, and leaves out `params` only when it set none.
+    const params = others.params ?? (others.model ? {} : undefined);
+    const settings = omit({ ...others, system, tools: (tools as JsonObject[] | undefined)?.map(toolOf), params });
     const base = this.#last;
-    const { messages } = this.#last = { index: this.#entries.length, messages: old.map(canonical), settings };
+    const messages = (old as JsonObject[]).map(canonical);
+    this.#last = { index: this.#entries.length, messages, settings };
     let shared = 0;
     while (shared < messages.length && messages[shared] === base?.messages[shared]) shared++;
-    const added = old.slice(shared).map(messageOf);
+    const added = (old as JsonObject[]).slice(shared).map(messageOf);
     if (!base) return { api: "transcript", settings, messages: added };
     const unset = Object.keys(base.settings).filter((key) => !Object.hasOwn(settings, key));
     return {
@@ -91,6 +94,12 @@ export class Version2Upgrade {
     };
   }
 }
+
+const toolOf = ({ name, description, inputSchema }: JsonObject): Json => ({
+  name,
+  description,
+  parameters: inputSchema,
+});
 
 const asText = (value: Json | undefined): string => typeof value === "string" ? value : JSON.stringify(value ?? null);
 
@@ -124,9 +133,7 @@ function replyOf(payload: JsonObject): Reply {
 }
 
 function toolStep(type: string, { toolName: name, toolInput, result, error }: JsonObject, order: number): JsonObject {
-  if (error !== undefined) {
-    return { name, error: { $type: "Error", value: { name: "Error", message: asText(error) } }, order };
-  }
+  if (error !== undefined) return { name, error: storedError(asText(error)), order };
   const field = type === "tool_call" ? "args" : "result";
   const { value, keyOrder } = storedValue(type === "tool_call" ? [toolInput] : result, `tool ${name}`, field);
   return { name, [field]: value, keyOrder, order: type === "tool_call" ? undefined : order };

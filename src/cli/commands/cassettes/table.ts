@@ -2,5 +2,27 @@ import type { CommandGroup } from "../../command.ts";
 
 export const CASSETTE_COMMANDS: CommandGroup = {
   title: "Cassettes",
-  commands: [],
+  commands: [
+    { name: "diff", summary: "Find the first step at which two cassettes diverge", load: () => import("./diff.ts") },
+    {
+      name: "verify",
+      summary: "Check that a cassette or a ledger is whole and unchanged",
+      load: () => import("./verify.ts"),
+    },
+    { name: "assert", summary: "Verify a cassette and check how its run ended", load: () => import("./assert.ts") },
+    { name: "inspect", summary: "Show a cassette's steps, or one step in full", load: () => import("./inspect.ts") },
+    { name: "list", summary: "List the cassettes in a folder", load: () => import("./list.ts") },
+    {
+      name: "import",
+      summary: "Turn a Claude Code session or a chat into a cassette",
+      load: () => import("./import.ts"),
+    },
+    { name: "demo", summary: "Write two sample cassettes, or fill a sample ledger", load: () => import("./demo.ts") },
+    { name: "check", summary: "Run the whole loop offline on the built-in agent", load: () => import("./check.ts") },
+    {
+      name: "completions",
+      summary: "Print tab completions for bash, zsh or fish",
+      load: () => import("./completions.ts"),
+    },
+  ],
 };
