@@ -23,3 +23,11 @@ export function rewrite<T extends Json>(root: T, change: Change): T {
 export function unlessSame<T extends Json>(original: T, changed: T): T {
   return JSON.stringify(original) === JSON.stringify(changed) ? original : changed;
 }
+
+const DEEPEST = 100;
+
+/** Whether walking a value could overflow the stack. */
+export function nestsTooDeeply(value: Json | undefined, depth = 0): boolean {
+  if (typeof value !== "object" || !value) return false;
+  return depth >= DEEPEST || Object.values(value).some((inner) => nestsTooDeeply(inner, depth + 1));
+}

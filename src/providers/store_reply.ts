@@ -4,13 +4,12 @@ import { isObject, type Json, type JsonObject, mapFields, omit, tryParse } from 
 import type { Codec, Loose, Received, RequestFrame, Scrubbers, StoredReply } from "./codec.ts";
 import { CONTENT_TYPES, type Framing, readStream, stump } from "./framing.ts";
 import { maskReply } from "./mask_reply.ts";
+import { nestsTooDeeply } from "./rewrite.ts";
 import { scrub } from "./scrub.ts";
 import { askedFraming } from "./serve_reply.ts";
 import { HINTS, packContent, type Wire } from "./wire.ts";
 
 const LONGEST_PROBLEM = 500;
-// JSON that nests deeper is kept as text, since walking it could overflow the stack.
-const DEEPEST = 100;
 
 /**
  * A provider's response as a cassette holds it. Nothing that came makes it throw. Given the request, it also notes a
@@ -50,11 +49,7 @@ export function storeReply(
 
 const withoutGaps = (object: JsonObject): Loose => mapFields(object, (value) => value);
 
-const nestsBeyond = (depth: number, value: Json | undefined): boolean =>
-  typeof value === "object" && !!value &&
-  (depth === 0 || Object.values(value).some((inner) => nestsBeyond(depth - 1, inner)));
-
-function framingOf(codec: Codec, { headers, text = "" }: Received): Framing | undefined {
+export function framingOf(codec: Codec, { headers, text = "" }: Received): Framing | undefined {
   const type = headers["content-type"] ?? "";
   if (/^\s*(data|event):/.test(text) && codec.replies || type.includes("event-stream")) return "sse";
   if (type.includes("ndjson")) return "lines";
@@ -75,7 +70,7 @@ function storeJson(
   if (!stream && body === undefined) return;
 
   const raw = stream ? stream.events.map(({ data = null }) => data) : [body!];
-  if (nestsBeyond(DEEPEST, raw)) return;
+  if (nestsTooDeeply(raw)) return;
   const callIds = toolCallsOf(neutralView(codec, raw, framing).parts).flatMap(({ id }) => id || []);
   const { values: scrubbed, tokens } = scrub(codec, raw, callIds, scrubbers);
   const values = maskReply(scrubbed, {
