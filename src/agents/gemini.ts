@@ -34,7 +34,7 @@ function folderOf(cwd: string | undefined, folder: string | undefined): string |
   return !folder || !cwd || /^(?:[A-Za-z]:)?[\\/]/.test(folder) ? folder ?? cwd : `${cwd}/${folder}`;
 }
 
-function translate({ tool_name: name, tool_input, mcp_context: mcp, cwd }: JsonObject): Partial<HookEvent> {
+function translateTool({ tool_name: name, tool_input, mcp_context: mcp, cwd }: JsonObject): Partial<HookEvent> {
   // In Gemini's own name for an MCP tool, one cannot tell where the server's name ends.
   if (isObject(mcp)) return { tool_name: `mcp__${mcp.server_name}__${mcp.tool_name}` };
   const [neutralName, neutralInput] = TOOLS.get(name) ?? [];
@@ -75,6 +75,7 @@ export const gemini: Adapter = {
   },
   entry: (command) => ({ hooks: [{ name: HOOK_NAME, type: "command", command, timeout: TIMEOUT_SECONDS * 1000 }] }),
   switchedOff,
-  translate,
+  // `AfterAgent` repeats the prompt, which is in the ledger already.
+  translate: (message) => message.hook_event_name === "AfterAgent" ? { prompt: undefined } : translateTool(message),
   answer: ({ reason }) => ({ decision: "deny", reason }),
 };

@@ -3,7 +3,14 @@ import { fitEvent } from "../../../agents/fit_event.ts";
 import { readEvent, salvage } from "../../../agents/read_event.ts";
 import { BlackboxError, messageOf, UsageError } from "../../../core/errors.ts";
 import type { HookEvent, Verdict } from "../../../guard/event.ts";
-import { belongsInSpool, homeIn, postOrSpool, type Recorder, spool, startAndPost } from "../../../host/hook_delivery.ts";
+import {
+  belongsInSpool,
+  homeIn,
+  postOrSpool,
+  type Recorder,
+  spool,
+  startAndPost,
+} from "../../../host/hook_delivery.ts";
 import { inputIsTerminal, readInput } from "../../../host/hook_input.ts";
 import { currentHome, currentPort, userHome } from "../../../host/recorder_home.ts";
 import { type EventDelivery, MAX_DELIVERY_BYTES, newDeliveryId } from "../../../recorder/intake_protocol.ts";
