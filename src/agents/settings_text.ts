@@ -1,7 +1,8 @@
-import { findNodeAtLocation, getNodeValue, type Node, parse, type ParseError, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type Node, parseTree } from "jsonc-parser";
 import { canonical } from "../core/canonical.ts";
 import { BlackboxError } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
+import { parseJson } from "../core/parse_json.ts";
 import type { Adapter } from "./adapter.ts";
 import { commandFor, type HookCommand, isOurCommand } from "./hook_command.ts";
 import { appendMember, removeMember, replaceValue } from "./splice_json.ts";
@@ -9,32 +10,16 @@ import { appendMember, removeMember, replaceValue } from "./splice_json.ts";
 const treeOf = (text: string): Node => parseTree(text, [], { allowTrailingComma: true })!;
 const nodeAt = (text: string, ...path: string[]): Node | undefined => findNodeAtLocation(treeOf(text), path);
 const membersOf = (node: Node | undefined): Node[] => node?.children ?? [];
-const keysOf = (node: Node | undefined): string[] => membersOf(node).map((property) => property.children![0]!.value);
 
 /** An agent's settings. A file that could not be edited safely is refused. `name` is what errors call it. */
 export function parseSettings(adapter: Adapter, text: string, name: string): JsonObject {
   const refuse = (cause: string): BlackboxError => new BlackboxError(`Cannot read ${name}: ${cause}.`);
-  const errors: ParseError[] = [];
-  let settings: unknown;
-  try {
-    settings = parse(text, errors, { allowTrailingComma: true });
-  } catch {
-    throw refuse("it is nested too deeply");
-  }
-  if (errors[0]) {
-    const lines = text.slice(0, errors[0].offset).split(/\r\n?|\n/);
-    throw refuse(`it stops being JSON at line ${lines.length}, column ${lines.at(-1)!.length + 1}`);
-  }
+  const settings = parseJson(text, name, { comments: true });
   if (!isObject(settings)) throw refuse("it must hold one JSON object");
   const { hooks = {} } = settings;
   if (!isObject(hooks)) throw refuse('"hooks" must be an object');
   const odd = Object.keys(adapter.events).find((event) => event in hooks && !Array.isArray(hooks[event]));
   if (odd) throw refuse(`"hooks.${odd}" must be a list`);
-  // The agent reads the last of two, and an edit would go to the first.
-  for (const keys of [keysOf(treeOf(text)).filter((key) => key === "hooks"), keysOf(nodeAt(text, "hooks"))]) {
-    const repeated = keys.find((key, at) => keys.indexOf(key) < at);
-    if (repeated) throw refuse(`${JSON.stringify(repeated)} is in it twice`);
-  }
   return settings;
 }
 

@@ -88,8 +88,8 @@ Deno.test("settings that could not be edited safely are refused, with the cause"
   assert.throws(() => settingsIn("[]"), /settings.json: it must hold one JSON object/);
   assert.throws(() => settingsIn('{"hooks": null}'), /"hooks" must be an object/);
   assert.throws(() => settingsIn('{"hooks": {"Stop": {}}}'), /"hooks.Stop" must be a list/);
-  assert.throws(() => settingsIn('{"hooks": {}, "hooks": {}}'), /"hooks" is in it twice/);
-  assert.throws(() => settingsIn('{"hooks": {"Stop": [], "Stop": []}}'), /"Stop" is in it twice/);
+  assert.throws(() => settingsIn('{"hooks": {}, "hooks": {}}'), /Cannot read settings.json.*"hooks"/);
+  assert.throws(() => settingsIn('{"hooks": {"Stop": [], "Stop": []}}'), /Cannot read settings.json.*"Stop"/);
 });
 
 Deno.test("a wired command reads back as what it was made from, whatever is in its paths", () => {
