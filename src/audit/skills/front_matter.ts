@@ -3,10 +3,9 @@ import { parseDocument } from "yaml";
 /** The YAML between the two `---` lines that open a skill. */
 export function frontMatterOf(text: string): { start: number; yaml: string } | undefined {
   const opening = text.match(/^\s*---[ \t]*\n/)?.[0];
-  const length = text.slice(opening?.length).search(/^---/m);
-  return opening && length >= 0
-    ? { start: opening.length, yaml: text.slice(opening.length, opening.length + length) }
-    : undefined;
+  if (!opening) return undefined;
+  const length = text.slice(opening.length).search(/^---/m);
+  return length >= 0 ? { start: opening.length, yaml: text.slice(opening.length, opening.length + length) } : undefined;
 }
 
 /**

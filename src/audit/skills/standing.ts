@@ -25,5 +25,6 @@ function isRemark(line: string, before: string, role: "shell" | "script"): boole
 function runsOnLoad(text: string, offset: number, before: string): boolean {
   const { start = 0, yaml = "" } = frontMatterOf(text) ?? {};
   if (offset < start + yaml.length) return /^hooks:/m.test(text.slice(0, offset));
-  return /!`[^`]*$/.test(before) || text.startsWith("```!", text.lastIndexOf("```", offset));
+  const nearby = text.slice(Math.max(0, offset - 4000), offset);
+  return /!`[^`]*$/.test(before) || nearby.startsWith("```!", nearby.lastIndexOf("```"));
 }
