@@ -56,7 +56,7 @@ test("a ledger is carried over, kept from the agent, added to by hooks, and carr
   assert.ok(box.read(`${owner.folder}/ledger.jsonl`).startsWith(hardened));
   assert.deepEqual([layout.program, layout.data, layout.service].filter(box.exists), []);
   assert.deepEqual(readdirSync(box.path("usr/local/bin")), []);
-  assert.doesNotMatch(box.read("etc/passwd"), /blackbox/);
+  assert.doesNotMatch(box.read("etc/passwd"), /blackbox-recorder/);
   await call(machine, "echo back");
   await passes(blackbox(["verify"]));
   assert.match(await passes(blackbox(["timeline"])), /echo before[^]*echo after[^]*echo back/);

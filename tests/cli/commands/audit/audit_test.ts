@@ -79,3 +79,29 @@ Deno.test("damaged pins and a missing project are errors, not passes", async () 
   assert.equal(code, 1);
   assert.match(stderr, /pins\.json: it is not a blackbox\.pins\/v1 file/);
 });
+
+Deno.test("the guard asks about a server or skill from the moment that it differs from its pin", async () => {
+  using box = sandbox();
+  const install = (version) => {
+    box.write(".mcp.json", { mcpServers: { "my.db": { command: version } } });
+    box.write(".claude/skills/s/SKILL.md", version);
+  };
+  async function answers() {
+    const said = [];
+    for (const [tool_name, tool_input] of [["mcp__my_db__list", {}], ["Skill", { skill: "s" }]]) {
+      const event = { session_id: tool_name, cwd: box.dir, hook_event_name: "PreToolUse", tool_name, tool_input };
+      const { stdout } = await box.blackbox(["hook"], { stdin: JSON.stringify(event) });
+      said.push(stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision);
+    }
+    return said;
+  }
+  install("one");
+  for (const command of ["mcp", "skills"]) await box.blackbox([command, "--pin"]);
+  try {
+    assert.deepEqual(await answers(), ["", ""]);
+    install("two");
+    assert.deepEqual(await answers(), ["ask", "ask"]);
+  } finally {
+    await box.blackbox(["stop"]);
+  }
+});
