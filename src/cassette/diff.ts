@@ -106,7 +106,7 @@ function valueChanges(left: JsonObject, right: JsonObject): Change[] {
     );
     const [a = "", b = ""] = [JSON.stringify(parent), JSON.stringify(child)];
     if (a === b) return [];
-    const inside = Math.max(a.length, b.length) > LONGEST_SHOWN_WHOLE ? firstChanges(parent, child, path) : [];
+    const inside = Math.min(a.length, b.length) > LONGEST_SHOWN_WHOLE ? firstChanges(parent, child, path) : [];
     return inside.length > 0 ? inside : [{ path, parent, child }];
   });
   return changes.slice(0, MOST_CHANGES);

@@ -1,4 +1,7 @@
+import type { Entry, RunEnd } from "../cassette/format.ts";
 import { type ModelRequest, type Part, textOf } from "../cassette/messages.ts";
+import { runEndOf } from "../cassette/outcome.ts";
+import { requestAt } from "../cassette/requests.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../core/json.ts";
 
 /** The request fields that version 2 keeps, and its names for them. */
@@ -29,6 +32,20 @@ export function asTranscripts(recorded: ModelRequest, actual: ModelRequest): [Js
   before.params = recorded.settings.params;
   for (const key of Object.keys(now)) if (before[key] === undefined) now[key] = undefined;
   return [before, now];
+}
+
+/**
+ * The recorded end of a complete run, to compare with the actual one. A transcript cannot tell whether the agent gave
+ * the model's last words to `finish` or gave it nothing, so either passes.
+ */
+export function endToCompare(steps: readonly Entry[], actual: RunEnd): RunEnd {
+  const end = runEndOf(steps)!;
+  const lastRequest = steps.findLastIndex(({ type }) => type === "model_input");
+  if (end.status === "error" || lastRequest < 0 || requestAt(steps, lastRequest).api !== "transcript") return end;
+  const lastReply = steps[lastRequest + 1] as Entry<"model_output">;
+  const lastWords = textOf(lastReply.payload.parts);
+  if (end.result !== undefined && end.result !== lastWords) return end;
+  return { ...end, result: actual.result === undefined ? undefined : lastWords };
 }
 
 function outline({ settings, messages }: ModelRequest): JsonObject {
