@@ -31,7 +31,10 @@ function arrayItems(text: string): string[] {
   const items: string[] = [];
   let depth = 0;
   let start = 0;
-  for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g)) {
+  let inString = false;
+  for (const { 0: token, index } of text.matchAll(/\\.|["{}]/g)) {
+    if (token === '"') inString = !inString;
+    if (inString) continue;
     if (token === "{" && depth++ === 0) start = index;
     if (token === "}" && --depth === 0) items.push(text.slice(start, index + 1));
   }

@@ -5,7 +5,7 @@ import { rewrite } from "./rewrite.ts";
 
 const MASK = /(\[(?:secret|redacted)\])/;
 const ARGUMENTS = /\.(input|args)$/;
-const SPELLED_OUT = /\.logprobs.*\.(token|bytes|tokenId)$/;
+const SPELLED_OUT = /\.logprobs.*\.(tokens?|bytes|tokenId|top_logprobs)$/;
 
 /** `masked`, cut where `pieces` were. A mask goes whole into the piece in which what it hides began. */
 function cutAlike(pieces: string[], masked: string): string[] {

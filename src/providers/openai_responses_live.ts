@@ -9,28 +9,31 @@ const itemsOf = ({ input = [] }: Loose): Loose[] => Array.isArray(input) ? input
 /** A Responses request that spells out whatever it asked the provider to remember of the calls that were replayed. */
 export function responsesLive(body: Loose, past: Past, bodyOf: (reply: Reply) => Loose): JsonObject {
   const madeUp = (id: unknown) => isMadeUp(id, past);
-  const calls = past.exchanges().map((call) => ({ request: call.body as Loose, response: bodyOf(call.reply) }));
+  // Most requests refer to nothing, and reading a long past for each would take quadratic time.
+  let known: { request: Loose; response: Loose }[];
+  const calls = () => known ??= past.exchanges().map(({ body, reply }) => ({ request: body, response: bodyOf(reply) }));
   const lost = (id: string) => cannotGoLive(`it refers to ${id}, which no replayed reply spells out`);
   const conversationOf = ({ conversation }: Loose) => conversation?.id ?? conversation;
-  if (body.conversation && calls.some(({ request }) => conversationOf(request) === conversationOf(body))) {
+  if (body.conversation && calls().some(({ request }) => conversationOf(request) === conversationOf(body))) {
     cannotGoLive("its conversation is kept by the provider, as the recorded run left it");
   }
 
   let items = itemsOf(body);
   let previous = body.previous_response_id;
-  for (let before = calls.length; madeUp(previous);) {
-    before = calls.findLastIndex(({ response }, at) => at < before && response?.id === previous);
-    const { request, response } = calls[before] ?? lost(previous);
+  for (let before = Infinity; madeUp(previous);) {
+    before = calls().findLastIndex(({ response }, at) => at < before && response?.id === previous);
+    const { request, response } = calls()[before] ?? lost(previous);
     items = [...itemsOf(request), ...response.output ?? [], ...items];
     previous = request.previous_response_id;
   }
 
-  const outputs = calls.flatMap(({ response }) => response?.output ?? []);
+  const output = (id: string) =>
+    calls().flatMap(({ response }) => response?.output ?? []).findLast((item) => item.id === id) ?? lost(id);
   const input = items.flatMap((item) => {
     if (madeUp(item?.approval_request_id) && !item.id) cannotGoLive("it answers a request for approval");
     if (!madeUp(item?.id)) return [item];
     const isReference = (item.type ?? "item_reference") === "item_reference" && !item.role;
-    return withoutIds(isReference ? outputs.findLast(({ id }) => id === item.id) ?? lost(item.id) : item);
+    return withoutIds(isReference ? output(item.id) : item);
   });
 
   const live = { ...body, previous_response_id: previous };

@@ -11,7 +11,9 @@ export function rewrite<T extends Json>(root: T, change: Change): T {
   const step = (value: Json, path: string, lane: string): Json => {
     const changed = change(value, path, lane);
     if (changed !== undefined) return changed;
-    if (!isObject(value)) return Array.isArray(value) ? value.map((item) => step(item, path, lane)) : value;
+    // An embedding is thousands of numbers, and no change is about a number in a list.
+    if (Array.isArray(value)) return value.map((item) => typeof item === "number" ? item : step(item, path, lane));
+    if (!isObject(value)) return value;
     const { index, output_index, content_index, summary_index, thought, type } = value;
     lane += JSON.stringify([index || output_index || 0, content_index || summary_index || 0, !thought, path || type]);
     return mapFields(value, (field, key) => step(field, `${path}.${key}`, lane));

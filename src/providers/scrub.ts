@@ -42,22 +42,22 @@ export function rewriteFields(
     if (inner === ".metadata" && (value as Loose)?.system_fingerprint) {
       return { ...value as Loose, system_fingerprint: "" };
     }
-    return field === "data" ? value : value === null ? value : change(value, field, path);
+    return field === "data" || value === null ? value : change(value, field, path);
   });
 }
 
-const sortKeys = (object: Loose): Json =>
-  Object.fromEntries(Object.keys(object).sort().map((key) => [key, object[key]]));
+const mapSorted = (object: Loose, change: (value: Json, key: string) => Json): Json =>
+  Object.fromEntries(Object.keys(object).sort().map((key) => [key, change(object[key], key)]));
 
 /** The order of the outermost keys reaches no model, and sorted keys need no note of their order. */
 function sortEnvelope(value: Json, path = ""): Json {
   if (!ENVELOPE.test(path) || typeof value !== "object" || !value) return value;
   if (Array.isArray(value)) return value.map((item) => isObject(item) ? sortEnvelope(item, path) : item);
-  return Object.fromEntries(Object.keys(value).sort().map((key) => [key, sortEnvelope(value[key]!, `${path}.${key}`)]));
+  return mapSorted(value, (field, key) => sortEnvelope(field, `${path}.${key}`));
 }
 
 export function zeroed(value: Loose): Json {
-  if (isObject(value)) return sortKeys(Object.fromEntries(Object.entries(value).map(([k, v]) => [k, zeroed(v)])));
+  if (isObject(value)) return mapSorted(value, zeroed);
   return Array.isArray(value) ? value.map(zeroed) : typeof value === "number" ? 0 : value;
 }
 

@@ -1,5 +1,6 @@
 import type { Reply } from "../cassette/format.ts";
 import { type Part, toolCallsOf } from "../cassette/messages.ts";
+import { messageOf } from "../core/errors.ts";
 import { isObject, type Json, type JsonObject, mapFields, omit, tryParse } from "../core/json.ts";
 import type { Codec, Loose, Received, RequestFrame, Scrubbers, StoredReply } from "./codec.ts";
 import { CONTENT_TYPES, type Framing, readStream, stump } from "./framing.ts";
@@ -21,30 +22,32 @@ export function storeReply(
   scrubbers: Scrubbers,
   request?: RequestFrame,
 ): StoredReply {
-  const { status, headers, text = "", base64, cut } = received;
+  const { status, headers } = received;
   const framing = framingOf(codec, received);
   const wire: Wire = { api: codec.api };
   for (const [hint, name] of Object.entries(HINTS)) {
-    if (headers[name]) wire[hint as "retryAfter"] = scrubbers.masker.text(headers[name]);
+    if (headers[name]) wire[hint as keyof typeof HINTS] = scrubbers.masker.text(headers[name]);
   }
   if (wire.contentType?.split(";")[0] === CONTENT_TYPES[framing ?? "array"]) delete wire.contentType;
   if (request && codec.replies && status < 300 && askedFraming(request) !== framing) {
     wire.asked = askedFraming(request) ?? "plain";
   }
 
-  const stored = base64 === undefined ? storeJson(codec, received, framing, scrubbers) : undefined;
-  const kept = stored
-    ? {}
-    : base64 === undefined
-    ? { text: scrubbers.masker.text(cut ? stump(text) : text) }
-    : { base64 };
-  const { reply = { parts: [] } as Reply, tokens } = stored ?? {};
-  if (status !== 200) reply.status = status;
-  if (status >= 400) reply.problem ??= kept.text?.trim().slice(0, LONGEST_PROBLEM) || `HTTP ${status}`;
-  return {
-    reply: { ...withoutGaps(omit(reply, "wire")), wire: withoutGaps({ ...wire, ...kept, ...reply.wire }) },
-    tokens,
-  };
+  try {
+    const { reply, tokens } = storeJson(codec, received, framing, scrubbers) ?? storeAsIs(received, scrubbers);
+    const { wire: content, ...view } = reply;
+    if (status !== 200) view.status = status;
+    if (status >= 400) view.problem ??= `${content?.text ?? ""}`.trim().slice(0, LONGEST_PROBLEM) || `HTTP ${status}`;
+    return { reply: withoutGaps({ ...view, wire: withoutGaps({ ...wire, ...content }) }), tokens };
+  } catch (error) {
+    // What could not be masked must not be stored, and the agent's own call must not fail for it.
+    return { reply: { parts: [], problem: `[blackbox] Cannot store this response: ${messageOf(error)}.` } };
+  }
+}
+
+function storeAsIs({ text = "", base64, cut }: Received, { masker }: Scrubbers): StoredReply {
+  const wire = base64 === undefined ? { text: masker.text(cut ? stump(text) : text) } : { base64 };
+  return { reply: { parts: [], wire } };
 }
 
 const withoutGaps = (object: JsonObject): Loose => mapFields(object, (value) => value);
@@ -58,10 +61,11 @@ export function framingOf(codec: Codec, { headers, text = "" }: Received): Frami
 
 function storeJson(
   codec: Codec,
-  { text = "", headers, status }: Received,
+  { text = "", base64, headers, status }: Received,
   framing: Framing | undefined,
   scrubbers: Scrubbers,
 ): StoredReply | undefined {
+  if (base64 !== undefined) return;
   const { masker, inData = (value) => value } = scrubbers;
   const stream = framing && readStream(text, framing);
   // A file that the agent downloads keeps its spacing, though it may be JSON.

@@ -11,7 +11,7 @@ import { arriving, ask, differences, run, swapIds } from "./clients.ts";
 function objection(body) {
   const text = JSON.stringify(body);
   if (/mistral/.test(body.model) && /"(id|tool_call_id)":"(?![A-Za-z0-9]{9}")/.test(text)) return "Bad tool call id";
-  return /"\w*(id|container)":"id-[^"]*"|"item_reference","id":"call-/.exec(text)?.[0];
+  return /"\w*(id|container)":"id-[^":]*"|"item_reference","id":"call-/.exec(text)?.[0];
 }
 
 const strictly = (next) => (url, init) => {

@@ -205,3 +205,12 @@ Deno.test("an id, a usage figure or a header that is left in a reply is found", 
   const call = { ...reply.parts[0], id: "toolu_0123456789" };
   assert.equal(neutralityProblem({ parts: [call] }), "a provider id in its call to f");
 });
+
+Deno.test("a response that cannot be masked is not stored, and replay says why", () => {
+  const scrub = scrubbers();
+  scrub.masker.text = (text) => text.includes("Zq8") ? assert.fail("out of stack") : text;
+  const { file, served, text } = roundTrip("anthropic", textStream.anthropic([KEY]), { scrub });
+  assert.doesNotMatch(file, /Zq8/);
+  assert.equal(served.status, 400);
+  assert.match(text, /Cannot store this response: out of stack/);
+});
