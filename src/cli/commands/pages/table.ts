@@ -9,5 +9,10 @@ export const PAGE_COMMANDS: CommandGroup = {
       load: () => import("./view.ts"),
     },
     { name: "ui", summary: "Watch the ledger in a browser", load: () => import("./ui.ts") },
+    {
+      name: "export",
+      summary: "Turn a session into a cassette, or a run into OpenTelemetry spans",
+      load: () => import("./export.ts"),
+    },
   ],
 };
