@@ -41,7 +41,7 @@ export function cassettePage(runs: [Run] | [Run, Run], hasher: Hasher): string {
 }
 
 function cassetteData(runs: [Run] | [Run, Run]): CassetteData {
-  const [left, right] = runs.map((run) => stepCards(run.cassette.steps, run, run.usage?.steps)) as [Card[], Card[]?];
+  const [left, right] = runs.map((run) => stepCards(run.cassette, run, run.usage?.steps)) as [Card[], Card[]?];
   const summaries = runs.map(summaryOf);
   if (!right) return { runs: summaries, shared: left, pairs: [] };
 
@@ -68,15 +68,14 @@ function kindOf({ type, payload }: Step): string {
 
 function summaryOf({ path, cassette: { id, steps, createdAt, parentId, forkedAt } }: Run): RunSummary {
   const { status, finalAnswer, message, reason, tools } = outcomeOf(steps);
-  const times = steps.map((step) => step.timestamp);
+  const length = steps.reduce((most, step) => Math.max(most, step.timestamp - steps[0]!.timestamp), 0);
   const facts = [
     count(steps.length, "step"),
     count(steps.filter((step) => step.type === "model_input").length, "model call"),
     count(tools.length, "tool call"),
-    duration(times.reduce((a, b) => Math.max(a, b), 0) - (times[0] ?? 0)),
-    parentId === undefined
-      ? createdAt.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")
-      : `forked from ${parentId} at step ${forkedAt}`,
+    ...parentId === undefined
+      ? [duration(length), createdAt.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")]
+      : [`forked from ${parentId} at step ${forkedAt}`],
   ];
   const answer = finalAnswer ?? message ?? reason;
   return {

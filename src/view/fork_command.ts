@@ -1,5 +1,6 @@
-import type { Step } from "../cassette/format.ts";
+import type { Step, ToolResult } from "../cassette/format.ts";
 import { restoreKeyOrder } from "../cassette/key_order.ts";
+import { decodeValue } from "../cassette/values.ts";
 import { shellQuote } from "../core/words.ts";
 
 /** What the command line said of a cassette. Nothing here may come from the cassette itself. */
@@ -19,11 +20,20 @@ const escaped = (text: string): string =>
 
 /** The POSIX shell command that forks at a tool result, with the recorded value there to be edited. */
 export function forkCommand({ index, payload }: Step<"tool_result">, { path, program }: ForkContext): string {
-  const recorded = JSON.stringify(restoreKeyOrder(payload.result ?? null, payload.keyOrder)).replace(UNSEEN, escaped);
-  const value = recorded.length <= LONGEST_INLINE ? recorded : "@result.json";
+  const recorded = plainJson(payload)?.replace(UNSEEN, escaped);
+  const value = recorded && recorded.length <= LONGEST_INLINE ? recorded : "@result.json";
   const from = path.startsWith("-") ? `./${path}` : path;
   const out = `${from.replace(/\.json$/i, "")}-fork.json`;
   const words = ["blackbox", "fork", from, "--at", String(index), "--set", value, "--out", out, "--live", "--"];
   // A shell refuses the placeholder, so a command that was not finished runs nothing.
   return [...words, ...program].map(shellQuote).join(" ") + (program.length > 0 ? "" : " <your command>");
+}
+
+/** `--set` takes plain JSON, which a stored Date can become and a stored BigInt cannot. */
+function plainJson({ result = null, keyOrder }: ToolResult): string | undefined {
+  try {
+    return JSON.stringify(decodeValue(restoreKeyOrder(result, keyOrder)) ?? null);
+  } catch {
+    return undefined;
+  }
 }

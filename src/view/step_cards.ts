@@ -1,4 +1,4 @@
-import type { Metadata, ModelOutput, Step, ToolResult, Value } from "../cassette/format.ts";
+import type { Cassette, Metadata, ModelOutput, Step, ToolResult, Value } from "../cassette/format.ts";
 import { restoreKeyOrder } from "../cassette/key_order.ts";
 import { outcomeOf } from "../cassette/outcome.ts";
 import type { StepUsage } from "../cassette/usage.ts";
@@ -12,7 +12,14 @@ import { requestFaces } from "./request_cards.ts";
 const badgeIf = (when: unknown, text: string, tone: Tone): Badge[] => when ? [{ text, tone }] : [];
 
 /** One card for each step. */
-export function stepCards(steps: Step[], context: ForkContext, usage: Record<number, StepUsage> = {}): Card[] {
+export function stepCards(cassette: Cassette, context: ForkContext, usage: Record<number, StepUsage> = {}): Card[] {
+  const { steps, forkedAt = steps.length } = cassette;
+  // A fork may be made days after the steps that it copies, so its own steps have their own clock.
+  const forkStart = Date.parse(cassette.createdAt);
+  const elapsed = ({ index, timestamp }: Step): string =>
+    index >= forkedAt && timestamp >= forkStart
+      ? `fork +${duration(timestamp - forkStart)}`
+      : `+${duration(timestamp - steps[0]!.timestamp)}`;
   const requestFace = requestFaces(steps);
   const faceOf = (step: Step): Face => {
     switch (step.type) {
@@ -35,7 +42,7 @@ export function stepCards(steps: Step[], context: ForkContext, usage: Record<num
   };
   return steps.map((step) => {
     const face = faceOf(step);
-    const time = [`+${duration(step.timestamp - steps[0]!.timestamp)}`];
+    const time = [elapsed(step)];
     const { inputTokens, outputTokens } = usage[step.index] ?? {};
     if (inputTokens !== undefined) time.unshift(`${inputTokens} in, ${outputTokens} out`);
     // The payload comes first, so that a preview of the raw step shows it.
@@ -88,7 +95,7 @@ function metadataFace(payload: Metadata, steps: Step[]): Face {
 }
 
 export function duration(ms: number): string {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 1000) return `${Math.max(0, Math.round(ms))} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
   const minutes = Math.floor(ms / 60_000);
   return minutes < 60

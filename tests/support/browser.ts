@@ -1,23 +1,16 @@
 import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
-import { onPath } from "./needs.ts";
-
-const executablePath = onPath("chromium") ?? onPath("chromium-browser") ?? onPath("google-chrome");
-
-const QUIET = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
+import { CHROMIUM, QUIET_FLAGS } from "../../scripts/chromium.ts";
 
 export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
 
 /** Chromium, with its own background traffic off and `home` as its home. */
 export function launchBrowser(home) {
-  return chromium.launch({ executablePath, args: QUIET, env: { HOME: home, PATH: Deno.env.get("PATH") } });
+  return chromium.launch({
+    executablePath: CHROMIUM,
+    args: QUIET_FLAGS,
+    env: { HOME: home, PATH: Deno.env.get("PATH") },
+  });
 }
 
 /**
@@ -35,8 +28,8 @@ export function browserTest(name, define) {
       Deno.removeSync(home, { recursive: true });
     }
   }
-  const title = executablePath ? name : `${name} (skipped: needs Chromium on PATH)`;
-  Deno.test({ name: title, ignore: !executablePath, sanitizeOps: false, sanitizeResources: false, fn });
+  const title = CHROMIUM ? name : `${name} (skipped: needs Chromium on PATH)`;
+  Deno.test({ name: title, ignore: !CHROMIUM, sanitizeOps: false, sanitizeResources: false, fn });
 }
 
 async function withPages(browser, body) {

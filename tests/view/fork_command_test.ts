@@ -42,3 +42,10 @@ Deno.test("a long value is left to a file, and a path is never taken for a flag"
     "blackbox fork ./-a.json --at 3 --set @result.json --out ./-a-fork.json --live -- node agent.js",
   );
 });
+
+Deno.test("a stored value is offered as the plain JSON that --set takes", () => {
+  const date = { at: { $type: "Date", value: "2026-01-01T00:00:00.000Z" } };
+  assert.match(commandFor({ result: date }), /--set '\{"at":"2026-01-01T00:00:00.000Z"\}' /);
+  assert.match(commandFor({ result: { $type: "BigInt", value: "1" } }), /--set @result.json /);
+  assert.match(commandFor({ error: "down" }), /--set null /);
+});

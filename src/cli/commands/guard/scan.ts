@@ -1,27 +1,32 @@
+import { BlackboxError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import { parseConfig } from "../../../guard/config.ts";
 import { DryRun } from "../../../guard/dry_run.ts";
 import type { ScanReport } from "../../../guard/scan/report.ts";
 import { scan } from "../../../guard/scan/scan.ts";
-import { exists, readText } from "../../../host/files.ts";
+import { exists, isSameFile, readText, replaceFile } from "../../../host/files.ts";
 import { readLines } from "../../../host/lines.ts";
 import { currentHome, currentPort, userHome } from "../../../host/recorder_home.ts";
 import { nativeSha256 } from "../../../host/sha256.ts";
 import { findTranscripts, transcriptFolder } from "../../../host/transcripts.ts";
-import { wholeNumber } from "../../arguments.ts";
+import { required, wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { headline, oneLine, paint, print, printJson, progress, report } from "../../terminal.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
 
 export default defineCommand({
-  usage: ["scan [<path>] [--days <n>] [--json]"],
+  usage: ["scan [<path>] [--days <n>] [--html <page.html>] [--json]"],
   about: "Runs the guard over past Claude Code sessions, and reports what it would have stopped. It reads " +
     "~/.claude/projects, or the folder or file that you give. It needs nothing installed, and never prints a secret.",
   positionals: 1,
-  flags: { days: { value: "<n>", help: "Report only the last n days (default: all)" }, json: JSON_FLAG },
+  flags: {
+    days: { value: "<n>", help: "Report only the last n days (default: all)" },
+    html: { value: "<path>", help: "Also write the report as one HTML page" },
+    json: JSON_FLAG,
+  },
   examples: ["blackbox scan", "blackbox scan --days 7 --json"],
-  run({ flags, positionals: [given] }) {
+  async run({ flags, positionals: [given] }) {
     const since = flags.days === undefined ? 0 : Date.now() - wholeNumber(flags.days, "--days", 1) * DAY;
     const path = given ?? transcriptFolder();
     const files = given !== undefined || exists(path) ? findTranscripts(path) : [];
@@ -38,8 +43,18 @@ export default defineCommand({
         ),
       );}
     for (const { file, problem } of found.skipped) report(oneLine(`Not read in full: ${file}: ${problem}`));
+    if (flags.html !== undefined) await writePage(found, required(flags.html, "a path after --html"), files);
   },
 });
+
+async function writePage(found: ScanReport, path: string, transcripts: string[]): Promise<void> {
+  if (transcripts.some((transcript) => isSameFile(path, transcript))) {
+    throw new BlackboxError(`Cannot write the page to ${path}: that is a transcript. Give --html another path.`);
+  }
+  const { scanPage } = await import("../../../view/scan_page.ts");
+  replaceFile(path, scanPage(found, nativeSha256));
+  report(headline("scan", `wrote ${oneLine(path)}`));
+}
 
 /** The user's own settings apply, except the mode: a denial and a question should stay apart in the report. */
 function guardForScan(): DryRun {

@@ -1,0 +1,43 @@
+// @ts-check
+/** @import { Figure } from "../card.ts" */
+/** @import { ReportData } from "../scan_page.ts" */
+import { drawCard } from "./cards.js";
+import { button, drawFacts, el, localTime, pageData } from "./dom.js";
+import { drawFrame } from "./frame.js";
+import { RowList } from "./row_list.js";
+
+/** @type {ReportData} */
+const report = pageData();
+
+const list = new RowList(({ cards }, search) => {
+  const card = /** @type {ReportData["cards"][number]} */ (cards[0]);
+  const [name, ...facts] = !search && card.group || [];
+  const heading = name && el("div", "group", el("h2", "", name), drawFacts(facts));
+  return el("div", "", heading, drawCard({ ...card, time: card.time && localTime(card.time) }, { search }));
+});
+
+/** @param {Figure} figure */
+function drawFigure({ value, caption, tone }) {
+  return el("div", `figure ${value > 0 && tone || "plain"}`, el("b", "", value.toLocaleString("en")), caption);
+}
+
+/** @param {[string, number]} count */
+function drawRule([rule, times]) {
+  const bar = el("span", "share");
+  bar.style.width = `${100 * times / (report.rules[0]?.[1] ?? 1)}%`;
+  return button("rule", [el("code", "", rule), el("span", "", bar), el("b", "", String(times))], () => searchFor(rule));
+}
+
+const { searchFor } = drawFrame({
+  section: "scan",
+  list,
+  noun: "findings",
+  notable: "denial or alert",
+  content: [
+    el("section", "run", el("h1", "", report.title), drawFacts(report.facts)),
+    el("div", "figures", report.figures.map(drawFigure)),
+    el("div", "rules", report.rules.map(drawRule)),
+    list.element,
+  ],
+});
+list.replace(report.cards.map((card) => ({ cards: [card], notable: card.tone === "bad" })));
