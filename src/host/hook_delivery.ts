@@ -55,21 +55,25 @@ export async function post({ home, port }: Recorder, delivery: Delivery): Promis
 
 /** Like `post`, but starts a recorder that is down and waits up to `startMs` for it, so that a first call is guarded. */
 export async function startAndPost(recorder: Recorder, delivery: Delivery, startMs: number): Promise<Receipt> {
+  const { home, port } = recorder;
   let receipt = await post(recorder, delivery);
-  if (receipt.outcome !== "down" || isHardened(recorder.home)) return receipt;
+  if (receipt.outcome !== "down" || isHardened(home)) return receipt;
 
   let deadline = Date.now() + startMs;
   try {
     const { launchRecorder } = await import("./launch_recorder.ts");
-    launchRecorder(recorder.home, recorder.port).on("exit", () => deadline = Math.min(deadline, Date.now() + RIVAL_MS));
+    const { liveRecorders } = await import("./recorder_lock.ts");
+    const child = launchRecorder(home, port).on("exit", () => deadline = Math.min(deadline, Date.now() + RIVAL_MS));
+    while (receipt.outcome === "down" && Date.now() < deadline) {
+      await new Promise((wake) => setTimeout(wake, POLL_MS));
+      receipt = await post(recorder, delivery);
+    }
+    // If another hook's recorder won, ours would linger, and could take over after a `stop`.
+    if (liveRecorders(home).some(({ listening, pid }) => listening && pid !== child.pid)) child.kill();
   } catch (error) {
-    return { outcome: "down", error: messageOf(error) };
+    return receipt.outcome === "down" ? { ...receipt, error: messageOf(error) } : receipt;
   }
-  while (receipt.outcome === "down" && Date.now() < deadline) {
-    await new Promise((wake) => setTimeout(wake, POLL_MS));
-    receipt = await post(recorder, delivery);
-  }
-  return receipt.outcome === "down" ? { ...receipt, error: `it did not start; see ${recorder.home.log}` } : receipt;
+  return receipt.outcome === "down" ? { ...receipt, error: `it did not start; see ${home.log}` } : receipt;
 }
 
 export function belongsInSpool({ outcome }: Receipt): boolean {
