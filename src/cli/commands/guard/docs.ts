@@ -2,7 +2,7 @@ import { BlackboxError, UsageError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import { resolvePath } from "../../../guard/paths.ts";
 import type { TaintedDoc } from "../../../guard/tainted_docs.ts";
-import { exists, isSameFile, resolve } from "../../../host/files.ts";
+import { isSameFile, resolve } from "../../../host/files.ts";
 import { administer } from "../../../host/recorder_control.ts";
 import { ownHome, userHome } from "../../../host/recorder_home.ts";
 import { readLedger } from "../../../host/recorder_reader.ts";
@@ -24,7 +24,7 @@ export default defineCommand({
       throw new UsageError("Both --clear and --clear-all are given. Keep one.");
     }
     const home = ownHome("docs");
-    const listed = exists(home.ledger) ? await readLedger(home, (catalog) => catalog.overview.docs) : [];
+    const listed = readLedger(home, (catalog) => catalog.overview.docs);
     const cleared = [
       ...new Set(flags["clear-all"] ? listed.map(({ path }) => path) : flags.clear.map((it) => listedAs(it, listed))),
     ];
