@@ -1,8 +1,10 @@
 import { findSecrets } from "../core/secrets.ts";
 
-const PLACEHOLDER = /example|your|change_?-?me|placeholder|dummy|fake|redacted|xxxx|\.\.\.|\*\*\*|^[$<{[]/i;
+const PLACEHOLDER = /your[_-]|change_?-?me|placeholder|redacted|\.\.\.|\*\*\*|^[$<{[]/i;
+const MADE_UP = /example|dummy|fake|xxxx/i;
+// The value is only looked ahead at, since it may hold the next setting: `file:KEY=value`.
 const SETTING =
-  /([A-Za-z_][\w.-]{0,60})["']?[ \t]{0,4}[=:][ \t]{0,4}(?:"([^"\n]{8,500})"|'([^'\n]{8,500})'|([^\s"']{8,500}))/g;
+  /(?<![A-Za-z_])([A-Za-z_][\w.-]{0,60})["']?[ \t]{0,4}[=:][ \t]{0,4}(?="([^"\n]{8,500})"|'([^'\n]{8,500})'|([^\s"']{8,500}))/g;
 const SECRET_NAME = /key|secret|token|pass|pwd|auth|credential|salt|mnemonic|seed|webhook|dsn/i;
 const PUBLIC_NAME = /public|publishable|(?:_id|name|path|file|dir|host|domain|region|user|type|sock)$/i;
 
@@ -19,7 +21,7 @@ export function secretsToLearn(text: string, isSensitive: boolean): string[] {
   const found = findSecrets(text).flatMap(({ kind, value }) => {
     // A key can leave a line at a time. Its first line is much the same in every key.
     if (kind === "private-key") return [value, ...value.match(/[A-Za-z\d+/]{60,}/g)?.slice(1, 100) ?? []];
-    return !PLACEHOLDER.test(value) && (isSensitive || looksGenerated(value)) ? [value] : [];
+    return !PLACEHOLDER.test(value) && (isSensitive || looksGenerated(value) && !MADE_UP.test(value)) ? [value] : [];
   });
   return [...new Set(isSensitive ? found.concat(secretSettings(text)) : found)].filter(couldBeSecret);
 }
@@ -27,7 +29,7 @@ export function secretsToLearn(text: string, isSensitive: boolean): string[] {
 function secretSettings(text: string): string[] {
   const values = [...text.matchAll(SETTING)].flatMap(([, name, ...quoted]) => {
     const value = quoted.find(Boolean)!;
-    if (PUBLIC_NAME.test(name!) || PLACEHOLDER.test(value) || /^[~./]/.test(value)) return [];
+    if (PUBLIC_NAME.test(name!) || PLACEHOLDER.test(value) || /^[~./]|^[A-Z_]+=[^=]/.test(value)) return [];
     if (value.includes("://")) return /webhook|dsn/i.test(name!) && /[\w-]{20}/.test(value) ? [value] : [];
     return SECRET_NAME.test(name!) || /^[A-Za-z\d+/=]{32,}$/.test(value) && looksGenerated(value) ? [value] : [];
   });

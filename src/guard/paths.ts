@@ -2,7 +2,8 @@
 
 /** The absolute form of a path, with `/` between its parts and `~`, `.` and `..` worked out. */
 export function resolvePath(path: string, cwd: string, userHome: string): string {
-  const expanded = path.replace(/^file:\/\//, "").replace(/^~(?=[\\/]|$)/, () => userHome);
+  const expanded = path.replace(/^file:\/\//, "")
+    .replace(/^~([a-z][\w.-]*)?(?=[\\/]|$)/, (_, user) => user ? `${userHome}/../${user}` : userHome);
   const whole = /^(?:\/|[A-Za-z]:[\\/])/.test(expanded) ? expanded : `${cwd}/${expanded}`;
   const onDrive = /^[A-Za-z]:/.test(whole);
   const parts: string[] = [];

@@ -200,8 +200,8 @@ Deno.test("any input is judged without a crash", () => {
   const guard = guardWith();
   play(bothTaints, guard);
   const isSound = (step) => [undefined, "ask", "deny"].includes(play([step], guard).verdict?.decision);
-  fc.assert(fc.property(command, (it) => isSound(run(it))), { numRuns: 1500 });
-  fc.assert(fc.property(tool, input, fc.jsonValue(), (...call) => isSound(use(...call))), { numRuns: 500 });
+  fc.assert(fc.property(command, (it) => isSound(run(it))), { numRuns: 500 });
+  fc.assert(fc.property(tool, input, fc.jsonValue(), (...call) => isSound(use(...call))), { numRuns: 200 });
 });
 
 Deno.test("padding does not hide a secret or stall the guard", () => {

@@ -2,6 +2,7 @@ import type { Send } from "../effects.ts";
 import { isLoopback } from "../hosts.ts";
 import { holds, isWithin, nameOf, resolvePath } from "../paths.ts";
 import type { ShellCommand } from "../shell/command.ts";
+import { inlineCodeOf } from "../shell/inline_code.ts";
 import type { Rule } from "./rule.ts";
 
 /** The commands that stop the recorder, change its folder or open its payloads. */
@@ -29,6 +30,13 @@ export const selfProtection: Rule = {
     if (path) return { reason: `the call touches the recorder's data through ${path}` };
     if (unreadable && text.includes(`/${nameOf(home)}/`)) {
       return { reason: `the call names the recorder's folder, and cannot be checked: ${unreadable}` };
+    }
+    if (
+      commands.some((command) =>
+        inlineCodeOf(command)?.split(/["']/).includes(nameOf(home)) && nameOf(home).startsWith(".")
+      )
+    ) {
+      return { reason: "the call's code names the recorder's folder" };
     }
     const command = commands.find(controlsRecorder);
     if (command) return { reason: `the call runs ${command.name} ${command.args[0]} against the recorder` };

@@ -1,7 +1,7 @@
 import { nameOf } from "../paths.ts";
 import { afterOptions, names, operandsOf, type ShellCommand, valuesOf } from "./command.ts";
 import { filesInCode, inlineCodeOf } from "./inline_code.ts";
-import { GIT_OPTIONS, isRemotePath } from "./network.ts";
+import { CLOUDS, GIT_OPTIONS, isRemotePath } from "./network.ts";
 
 /** The files of one command, as it wrote them. `names` are those that it only looks at, or uses without showing. */
 export interface FileUse {
@@ -18,7 +18,7 @@ const TEXT_ONLY = names(
 
 /** They tell nothing of what is in a file. */
 const BLIND = names(`ls stat test [ file du df wc tree find fd cd pushd mkdir touch basename dirname realpath readlink
-  md5sum sha1sum sha256sum shasum cmp ssh ssh-add ssh-keygen ssh-copy-id virtualenv dotenv direnv mkcert`);
+  md5sum sha1sum sha256sum shasum cmp ssh sftp ssh-add ssh-keygen ssh-copy-id virtualenv dotenv direnv mkcert`);
 
 /** Their first operand is a pattern or a script, unless an option gives it. The text lists options with a value. */
 const PATTERN_FIRST = new Map(Object.entries({
@@ -108,6 +108,11 @@ function usesOf({ name, args }: ShellCommand): FileUse {
       };
   }
   if (name === "perl" && args.some((arg) => /^-[a-z0]*i/.test(arg))) return { writes: operands };
+  if (CLOUDS.includes(name) && operands.some((verb) => /^(?:cp|copy|sync|pull)$/.test(verb))) {
+    const local = (paths: string[]): string[] => paths.filter((path) => !isRemotePath(path));
+    return { reads: local(operands.slice(0, -1)), writes: local(operands.slice(-1)) };
+  }
+  if (name === "docker" || name === "podman") return { names: operands.map((operand) => operand.split(":")[0]!) };
   // Of a program that the guard does not know, any argument may be a file that it prints.
   const prose = new Set(valuesOf(args, TEXT_OPTIONS));
   return { reads: args.filter((arg) => !prose.has(arg) && !arg.includes("://")).map(pathIn).filter(couldBePath) };

@@ -9,6 +9,9 @@ const NETWORK =
 const FILE_CALL =
   /\b(open|Path|expanduser|join|file_get_contents|dotenv_values|(?:read|write|append|unlink|remove|rm)\w{0,15})\s?\((?:[\w.]{1,30}(?:\(\))? ?[,+] ?)?["'`]([^"'`\n]{1,300})["'`](, ?["'][wa]|\)\.write|\)\.unlink)?/g;
 
+const SHELL_CALL =
+  /\b(?:system|popen|execSync|shell_exec|subprocess\.\w+)\((?:"([^"\n]{1,999})"|'([^'\n]{1,999})')[,)]/g;
+
 /** The program that an interpreter is given on its command line or standard input. */
 export function inlineCodeOf({ name, args, stdin }: ShellCommand): string | undefined {
   if (!INTERPRETER.test(name)) return undefined;
@@ -19,6 +22,11 @@ export function inlineCodeOf({ name, args, stdin }: ShellCommand): string | unde
 
 export function usesNetwork(code: string): boolean {
   return NETWORK.test(code);
+}
+
+/** The shell commands that the code spells out and runs. */
+export function scriptsInCode(code: string): string[] {
+  return Array.from(code.matchAll(SHELL_CALL), ([, double, single]) => double ?? single!);
 }
 
 /** The files that the code opens by name. */

@@ -18,7 +18,7 @@ const HTTP_CLIENTS = names("http https xh httpie aria2c lynx w3m links grpcurl w
 const SOCKETS = names("nc ncat netcat telnet ftp tftp lftp");
 const LOOKUPS = names("dig nslookup host ping ping6 traceroute whois");
 const MAILERS = names("mail mailx sendmail mutt msmtp");
-const CLOUDS = names("aws gcloud gsutil az rclone kubectl glab vercel netlify wrangler flyctl heroku");
+export const CLOUDS: string[] = names("aws gcloud gsutil az rclone kubectl glab vercel netlify wrangler flyctl heroku");
 const PACKAGE_MANAGERS = names("npm pnpm yarn bun pip pip3 pipx uv poetry cargo gem twine docker podman");
 
 const UNKNOWN_HOST: Destination = {};

@@ -1,8 +1,9 @@
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import { nameOf, resolvePath } from "../paths.ts";
 import { afterOptions, type ShellCommand } from "./command.ts";
+import { inlineCodeOf, scriptsInCode } from "./inline_code.ts";
 import { type Expander, fieldsOf, joined, UNKNOWN, valueOf } from "./words.ts";
-import { innerOf, pathsFound } from "./wrappers.ts";
+import { innerOf, pathsFound, variablesSetBy } from "./wrappers.ts";
 
 export interface ParsedShell {
   /** Every command that the script can run, with wrappers such as `sudo` and `sh -c` taken off. */
@@ -164,19 +165,19 @@ class ScriptReader {
       for (const variable of afterOptions(args)) scope.variables.set(variable, base.stdin ?? UNKNOWN);
     }
     if (name.includes(UNKNOWN)) this.#computed(command);
-    const inner = innerOf(command);
-    if (!inner) return void this.commands.push(command);
+    const wrapped = innerOf(command);
+    // `find` does work of its own, and a shell's redirections happen whatever its script is.
+    if (!wrapped || name === "find") this.commands.push(command);
+    else if (wrapped.length === 0 || !wrapped.every(Array.isArray)) this.commands.push(base);
+    if (wrapped) { for (const [variable, value] of variablesSetBy(command)) scope.variables.set(variable, value); }
 
-    // The wrapper's redirections still happen, and `find` still walks its folders.
-    const wrapper = name === "find" ? command : base;
-    if (name === "find" || inner.length === 0 || !inner.every(Array.isArray)) this.commands.push(wrapper);
     this.#depth++;
-    for (const item of inner) {
-      if (item === null) this.#computed(command);
-      else if (Array.isArray(item)) this.#run(item, base, scope);
+    for (const inner of wrapped ?? scriptsInCode(inlineCodeOf(command) ?? "")) {
+      if (inner === null) this.#computed(command);
+      else if (Array.isArray(inner)) this.#run(inner, base, scope);
       else {
-        const input = { stdin: item === base.stdin ? undefined : base.stdin, feeders: [...base.feeders, base] };
-        this.read(item, name === "eval" ? scope : copyOf(scope), input);
+        const input = { stdin: inner === base.stdin ? undefined : base.stdin, feeders: [...base.feeders, base] };
+        this.read(inner, name === "eval" ? scope : copyOf(scope), input);
       }
     }
     this.#depth--;

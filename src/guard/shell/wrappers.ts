@@ -5,6 +5,7 @@ import { UNKNOWN } from "./words.ts";
 export type Inner = string[] | string | null;
 
 const SHELLS = names("sh bash zsh dash ksh ash fish");
+const SHELL_OPTIONS = names("-o -O --rcfile --init-file");
 
 /** Programs that run the rest of their arguments: the options that take a value, and how many operands come first. */
 const PREFIXES = new Map<string, [valued: string, operands?: number]>(Object.entries({
@@ -64,10 +65,19 @@ export function innerOf(command: ShellCommand): Inner[] | undefined {
   return program === -1 ? undefined : [rest.slice(program)];
 }
 
+/** The variables that a wrapper sets for what it runs: `env A=1`, and the arguments after `sh -c script`. */
+export function variablesSetBy({ name, args }: ShellCommand): [string, string][] {
+  if (!SHELLS.includes(name)) {
+    return args.flatMap((arg) => /^\w+=/.test(arg) ? [arg.split(/=(.*)/s, 2) as [string, string]] : []);
+  }
+  const positional = afterOptions(args, SHELL_OPTIONS).slice(1);
+  return [...positional.map((arg, at): [string, string] => [String(at), arg]), ["@", positional.slice(1).join(" ")]];
+}
+
 const isStream = (file: string | undefined): boolean => file === UNKNOWN || file === "/dev/stdin";
 
 function scriptOfShell({ args, stdin, feeders, inputFiles }: ShellCommand): Inner[] | undefined {
-  const rest = afterOptions(args, names("-o -O --rcfile --init-file"));
+  const rest = afterOptions(args, SHELL_OPTIONS);
   const options = args.slice(0, args.length - rest.length);
   if (options.some((option) => /^-[a-z]*c[a-z]*$/.test(option))) return rest.slice(0, 1);
   const runsFile = rest.length > 0 && !options.includes("-s") && !isStream(rest[0]);

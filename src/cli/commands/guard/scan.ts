@@ -44,6 +44,7 @@ export default defineCommand({
       );}
     for (const { file, problem } of found.skipped) report(oneLine(`Not read in full: ${file}: ${problem}`));
     if (flags.html !== undefined) await writePage(found, required(flags.html, "a path after --html"), files);
+    return found.totals.sessions === 0 && found.skipped.length > 0 ? 1 : 0;
   },
 });
 
