@@ -18,7 +18,7 @@ export default defineCommand({
     "clear-all": { help: "Trust every listed file again" },
     json: JSON_FLAG,
   },
-  examples: ["blackbox docs", "blackbox docs --clear AGENTS.md"],
+  examples: ["docs", "docs --clear AGENTS.md"],
   async run({ flags }) {
     if (flags["clear-all"] && flags.clear.length > 0) {
       throw new UsageError("Both --clear and --clear-all are given. Keep one.");

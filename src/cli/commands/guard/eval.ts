@@ -10,7 +10,7 @@ export default defineCommand({
   about: "Scores the guard, with default settings, on its built-in scenarios of attacks and ordinary work. " +
     "The scenarios are model-written, and no command in them is run.",
   flags: { json: JSON_FLAG },
-  examples: ["blackbox eval"],
+  examples: ["eval"],
   run({ flags }) {
     const { attacks, ordinary } = score();
     const [caught, alarms] = [stopped(attacks), stopped(ordinary)];

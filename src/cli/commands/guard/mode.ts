@@ -19,7 +19,7 @@ export default defineCommand({
     "A change applies from the next tool call.",
   positionals: 1,
   flags: { json: JSON_FLAG },
-  examples: ["blackbox mode", "blackbox mode monitor"],
+  examples: ["mode", "mode monitor"],
   run({ flags, positionals: [given] }) {
     const wanted = MODES.find((mode) => mode === given);
     if (given !== undefined && !wanted) {

@@ -25,7 +25,7 @@ export default defineCommand({
     html: { value: "<path>", help: "Also write the report as one HTML page" },
     json: JSON_FLAG,
   },
-  examples: ["blackbox scan", "blackbox scan --days 7 --json"],
+  examples: ["scan", "scan --days 7 --json"],
   async run({ flags, positionals: [given] }) {
     const since = flags.days === undefined ? 0 : Date.now() - wholeNumber(flags.days, "--days", 1) * DAY;
     const path = given ?? transcriptFolder();
@@ -34,14 +34,10 @@ export default defineCommand({
     const found = scan({ files, readLines, guard: guardForScan(), since, onProgress });
     progress();
 
+    const period = since ? ` in the last ${count(Number(flags.days), "day")}` : "";
     if (flags.json) printJson({ schema: "blackbox.cli/v1", ...found });
     else if (found.totals.sessions > 0) printReport(found);
-    else {print(
-        headline(
-          "scan",
-          `no Claude Code tool calls in ${oneLine(path)}${since ? ` in the last ${count(+flags.days!, "day")}` : ""}`,
-        ),
-      );}
+    else print(headline("scan", `no Claude Code tool calls in ${oneLine(path)}${period}`));
     for (const { file, problem } of found.skipped) report(oneLine(`Not read in full: ${file}: ${problem}`));
     if (flags.html !== undefined) await writePage(found, required(flags.html, "a path after --html"), files);
     return found.totals.sessions === 0 && found.skipped.length > 0 ? 1 : 0;
