@@ -1,0 +1,37 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { machine } from "../../../src/host/recorder_reader.ts";
+import type { NewFile } from "../../../src/ledger/disk.ts";
+import type { Home } from "../../../src/recorder/home.ts";
+import { hookEntry } from "../../../src/recorder/hook_entry.ts";
+import { newDeliveryId } from "../../../src/recorder/intake_protocol.ts";
+import { type Entry, LedgerWriter } from "../../../src/recorder/writer.ts";
+import { everydayEvent } from "../../recorder_rig.ts";
+
+const RECORDS_PER_SESSION = 250;
+const DECISION_EVERY = 50;
+
+/**
+ * Fills a home through the recorder's own writer: sessions of 250 records, of which one in 50 is a decision and the rest
+ * are hook events, each with its encrypted payload. To save time, payloads are not synced.
+ */
+export async function fill(home: Home, records: number): Promise<void> {
+  const writeAll = (files: NewFile[]): Promise<void> => {
+    if (files[0]) mkdirSync(dirname(files[0].path), { recursive: true });
+    return Promise.resolve(files.forEach(({ path, content }) => writeFileSync(path, content)));
+  };
+  const writer = new LedgerWriter({ ...machine, disk: { ...machine.disk, writeAll } }, home, () => true);
+  for (let left: number; (left = records - writer.catalog.head.seq) > 0;) {
+    const session = crypto.randomUUID();
+    await writer.append(Array.from({ length: Math.min(left, RECORDS_PER_SESSION) }, (_, n) => entry(session, n)));
+  }
+  await writer.close();
+}
+
+function entry(session_id: string, n: number): Entry {
+  if (n % DECISION_EVERY === DECISION_EVERY - 1) {
+    return { body: { kind: "decision", decision: "ask", rule: "sensitive-read", reason: "it reads .env", session_id } };
+  }
+  const event = everydayEvent(session_id, n);
+  return hookEntry(event, { id: newDeliveryId(), event });
+}

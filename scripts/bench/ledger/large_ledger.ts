@@ -1,0 +1,87 @@
+// Start, status, one page and verify on a ledger of a million records. It needs 5 GB of disk and about 15 minutes.
+// Alone: deno task build && deno run -A scripts/bench/ledger/large_ledger.ts [records]
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { callRecorder } from "../../../src/host/recorder_client.ts";
+import { Rig, stopped } from "../../recorder_rig.ts";
+import { bareLoop } from "./bare_loop.ts";
+import { fill } from "./fill.ts";
+import { interleaved, type Row, timed } from "./row.ts";
+
+const SMALL = 10_000;
+const GOALS = { scale: 2, megabytes: 200, verify: 0.75 };
+
+const amount = (records: number): string => `${records.toLocaleString("en")} records`;
+
+export async function benchLargeLedger(records = 1_000_000): Promise<Row[]> {
+  await using large = new Rig();
+  await using small = new Rig();
+  await fill(large.home, records);
+  await fill(small.home, SMALL);
+  return [...await scaleRows(large, small, records), await verifyRow(large, records)];
+}
+
+async function scaleRows(large: Rig, small: Rig, records: number): Promise<Row[]> {
+  const row = async (work: string, rounds: number, measure: (rig: Rig, size: number) => Promise<number>): Promise<Row> => {
+    const [ours, base] = await interleaved(rounds, () => measure(large, records), () => measure(small, SMALL));
+    return {
+      work: `${work}, at ${amount(records)} (${ours!.toFixed(1)} ms)`,
+      beside: `the same at ${amount(SMALL)} (${base!.toFixed(1)} ms)`,
+      goal: `at most ${GOALS.scale}×`,
+      ratio: ours! / base!,
+      holds: ours! / base! <= GOALS.scale,
+    };
+  };
+  const status = (rig: Rig): Promise<number> => timed(() => rig.blackbox("status"));
+
+  const rows = [await row("recorder start", 9, timeStart), await row("status with the recorder stopped", 9, status)];
+  const recorders = [await large.serve(), await small.serve()];
+  rows.push(await row("status with the recorder running", 9, status), await row("one page of records", 51, timePage));
+  const megabytes = Number(execFileSync("ps", ["-o", "rss=", "-p", String(recorders[0]!.child.pid)])) / 1024;
+  for (const recorder of recorders) await stopped(recorder);
+  return [...rows, {
+    work: `the recorder's resident memory after those, at ${amount(records)}`,
+    beside: "",
+    goal: `under ${GOALS.megabytes} MB`,
+    figure: `${megabytes.toFixed(0)} MB`,
+    holds: megabytes < GOALS.megabytes,
+  }];
+}
+
+async function timeStart(rig: Rig): Promise<number> {
+  const start = performance.now();
+  const recorder = await rig.serve();
+  const taken = performance.now() - start;
+  await stopped(recorder);
+  return taken;
+}
+
+/** A full page of decisions from a quarter of the way in. */
+function timePage(rig: Rig, size: number): Promise<number> {
+  const token = readFileSync(rig.home.adminToken, "utf8");
+  return timed(async () => {
+    const { text } = await callRecorder({ port: rig.port, token, path: `/v1/agent/records?after=${size >> 2}` });
+    if (JSON.parse(text).records.length !== 100) throw new Error(`That was not a full page: ${text}`);
+  });
+}
+
+async function verifyRow(rig: Rig, records: number): Promise<Row> {
+  const verify = async (): Promise<void> => {
+    const result = JSON.parse(await rig.blackbox("verify", "--json"));
+    if (result.records !== records || result.level !== 2) throw new Error("verify did not check the whole ledger.");
+  };
+  const [ours, bare] = await interleaved(
+    records > 200_000 ? 1 : 3,
+    () => timed(verify),
+    () => bareLoop(rig, "signatures", rig.home.ledger),
+  ) as [number, number];
+  return {
+    work: `verify of ${amount(records)} and their payloads (${(ours / 1000).toFixed(1)} s)`,
+    beside: `its signature checks alone, on one core (${(bare / 1000).toFixed(1)} s)`,
+    goal: `at most ${GOALS.verify}×`,
+    ratio: ours / bare,
+    holds: ours / bare <= GOALS.verify,
+  };
+}
+
+if (import.meta.main) console.log(await benchLargeLedger(Deno.args[0] ? Number(Deno.args[0]) : undefined));
