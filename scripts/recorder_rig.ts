@@ -32,7 +32,9 @@ export class Rig {
 
   start([program, ...args]: string[], port: number = this.port): Started {
     const places = { HOME: this.folder, TMPDIR: this.temp, BLACKBOX_HOME: this.home.folder };
-    const child = spawn(program!, args, { env: { PATH: Deno.env.get("PATH"), BLACKBOX_PORT: String(port), ...places } });
+    const child = spawn(program!, args, {
+      env: { PATH: Deno.env.get("PATH"), BLACKBOX_PORT: String(port), ...places },
+    });
     const output = { stdout: "", stderr: "" };
     child.stdout.on("data", (chunk) => output.stdout += chunk);
     child.stderr.on("data", (chunk) => output.stderr += chunk);

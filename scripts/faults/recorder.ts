@@ -20,7 +20,8 @@ type Trial = (rig: Rig, upTo: (limit: number) => number) => Promise<string[]>;
 function fault(name: string, trial: Trial): (trials: number, seed: number) => Promise<FaultResult> {
   return async (trials, seed) => {
     let [state, acknowledged] = [seed >>> 0, 0];
-    const upTo = (limit: number): number => Math.floor((state = Math.imul(state, 1664525) + 1013904223 >>> 0) / 2 ** 32 * limit);
+    const upTo = (limit: number): number =>
+      Math.floor((state = Math.imul(state, 1664525) + 1013904223 >>> 0) / 2 ** 32 * limit);
     for (let n = 1; n <= trials; n++) {
       await using rig = new Rig();
       try {
@@ -88,10 +89,16 @@ export const nothingOutlives = fault("nothing outlives a command", async (rig, u
   await rig.blackbox(...commands[upTo(commands.length)]!);
 
   for (const [, pid] of readFileSync(rig.home.log, "utf8").matchAll(/pid (\d+)/g)) {
-    assert.match(spawnSync("ps", ["-o", "stat=", "-p", pid!]).stdout.toString().trim(), /^$|^Z/, "a recorder still runs");
+    assert.match(
+      spawnSync("ps", ["-o", "stat=", "-p", pid!]).stdout.toString().trim(),
+      /^$|^Z/,
+      "a recorder still runs",
+    );
   }
   Deno.listen({ hostname: "127.0.0.1", port: rig.port }).close();
-  const drafts = readdirSync(rig.home.folder, { recursive: true }).filter((name) => /\.(?:tmp|new)$/.test(String(name)));
+  const drafts = readdirSync(rig.home.folder, { recursive: true }).filter((name) =>
+    /\.(?:tmp|new)$/.test(String(name))
+  );
   assert.deepEqual([...drafts, ...readdirSync(rig.temp), ...readdirSync(rig.home.lock)], []);
   return [id];
 });

@@ -3,9 +3,9 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
-import { codeOf } from "../core/errors.ts";
+import { BlackboxError, codeOf } from "../core/errors.ts";
 import type { Disk, NewFile, OpenFile } from "../ledger/disk.ts";
-import { attempt } from "./failure.ts";
+import { attempt, causeOf } from "./failure.ts";
 import { replaceFile } from "./files.ts";
 
 const [FILE_MODE, FOLDER_MODE] = [0o600, 0o700];
@@ -84,6 +84,7 @@ function open(path: string, mode: "read" | "append"): OpenFile {
     append: (bytes) => attempt(`write ${path}`, () => fs.writeFileSync(file, bytes)),
     truncate: (size) => attempt(`write ${path}`, () => fs.truncateSync(path, size)),
     sync: () => attempt(`write ${path}`, () => fs.fdatasyncSync(file)),
+    syncAside: () => syncAside(fs.fdatasync, file, path),
     close: () => fs.closeSync(file),
   };
 }
@@ -107,16 +108,17 @@ async function writeTogether(files: NewFile[]): Promise<void> {
     for (const path of canSyncFolders ? new Set(files.map(({ path }) => dirname(path))) : []) {
       opened.push({ path, file: attempt(`write ${path}`, () => fs.openSync(path, "r")) });
     }
-    const failures = await Promise.all(opened.map(({ file }) => new Promise((resolve) => fs.fsync(file, resolve))));
-    const failed = failures.findIndex(Boolean);
-    if (failed >= 0) {
-      attempt(`write ${opened[failed]!.path}`, () => {
-        throw failures[failed];
-      });
-    }
+    const outcomes = await Promise.allSettled(opened.map(({ path, file }) => syncAside(fs.fsync, file, path)));
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   } finally {
     for (const { file } of opened) fs.closeSync(file);
   }
+}
+
+function syncAside(sync: (file: number, done: fs.NoParamCallback) => void, file: number, path: string): Promise<void> {
+  return new Promise((resolve, reject) =>
+    sync(file, (error) => error ? reject(new BlackboxError(`Cannot write ${path}: ${causeOf(error)}.`)) : resolve())
+  );
 }
 
 const canSyncFolders = process.platform !== "win32";

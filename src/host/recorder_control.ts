@@ -44,7 +44,6 @@ export async function administer<Action extends AdminAction>(
 
 /** Starts a recorder in the background, and resolves once it, or one that beat it to the lock, answers. */
 export async function startRecorder(home: Home, port: number): Promise<RunningRecorder> {
-  const logged = disk.read(home.log)?.length ?? 0;
   let ended = false;
   const child = launchRecorder(home, port).on("exit", () => ended = true).on("error", () => ended = true);
   for (;; await sleep(POLL_MS)) {
@@ -53,7 +52,7 @@ export async function startRecorder(home: Home, port: number): Promise<RunningRe
     // A recorder that lost the race is waited for, so that it cannot take over after a `stop`.
     if (running && (hadEnded || running.pid === child.pid)) return running;
     if (!hadEnded) continue;
-    const said = new TextDecoder().decode(disk.read(home.log)?.subarray(logged)).match(/Cannot .*/)?.[0];
+    const said = readTrimmed(disk, home.log)?.split("\n").at(-1)?.match(/Cannot .*/)?.[0];
     throw new BlackboxError(said ?? `Cannot start the recorder: it ended at once. See ${home.log}.`);
   }
 }

@@ -35,6 +35,8 @@ export interface OpenFile {
   append(bytes: Uint8Array): void;
   truncate(size: number): void;
   sync(): void;
+  /** The same without blocking, so that more events can be taken in meanwhile. */
+  syncAside(): Promise<void>;
   close(): void;
 }
 

@@ -23,8 +23,8 @@ export function maskText(text: string, fingerprint: Fingerprinter, known: string
     }
     return masked;
   };
-  // A mask looks like an assignment to "secret", and a spooled event is masked twice.
-  return text.split(MASK).map((piece, at) => at % 2 ? piece : mask(piece)).join("");
+  // A spooled event is masked twice, and the masks that it already holds must stay as they are.
+  return text.includes("[") ? text.split(MASK).map((piece, at) => at % 2 ? piece : mask(piece)).join("") : mask(text);
 }
 
 /** A copy of the value with every secret masked, in keys as well as in strings. */

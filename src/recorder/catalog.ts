@@ -44,7 +44,8 @@ export class Catalog {
   #highestSeq = 0;
   #savedStamp: string | undefined;
 
-  constructor(private readonly machine: Machine, private readonly home: Home) {
+  /** `known` is a head that the ledger once had, if the caller knows a later one than the checkpoint does. */
+  constructor(private readonly machine: Machine, private readonly home: Home, known?: Head) {
     // In this order, so that a recorder which is writing cannot make the checkpoint seem newer than the ledger.
     const saved = readCheckpoint(machine, home);
     const { size = 0, stamp = "" } = machine.disk.stat(home.ledger) ?? {};
@@ -53,13 +54,16 @@ export class Catalog {
       this.close();
       throw new BlackboxError(`Cannot open ${home.ledger}: it was saved as UTF-16. Save it as UTF-8.`);
     }
-    const resumed = saved && this.#resume(saved, size, stamp);
+    // A caller that knows a head has seen someone else touch the file, so nothing that was read before still holds.
+    const resumed = !known && saved && this.#resume(saved, size, stamp);
     this.state = resumed ? saved : { bytes: 0, stamp, chain: chainStart(), overview: emptyOverview() };
     this.state.stamp = stamp;
     this.chain = new ChainCheck(this.state.chain, machine.crypto, (problem) => this.state.firstProblem ??= problem);
     this.#readOn(size);
-    const known = saved?.chain.head;
-    if (!resumed && known?.seq && this.record(known.seq)?.hash !== known.hash) this.lostHead = known;
+    known ??= resumed ? undefined : saved?.chain.head;
+    if (known?.seq && this.head.hash !== known.hash && this.record(known.seq)?.hash !== known.hash) {
+      this.lostHead = known;
+    }
   }
 
   get overview(): Overview {
@@ -107,7 +111,7 @@ export class Catalog {
   }
 
   /** Takes in what has just been appended to the ledger. The writer made these records, so they are not checked. */
-  appended(written: { record?: LedgerRecord; length: number }[]): void {
+  appended(written: { record?: LedgerRecord; length: number }[], stamp: string): void {
     this.#file ??= this.machine.disk.open(this.home.ledger, "read");
     for (const { record, length } of written) {
       if (record) {
@@ -118,7 +122,7 @@ export class Catalog {
       }
       this.state.bytes += length;
     }
-    this.state.stamp = this.machine.disk.stat(this.home.ledger)?.stamp ?? "";
+    this.state.stamp = stamp;
   }
 
   /** Writes the index and the checkpoint. Only the holder of the home's lock may. */

@@ -16,7 +16,7 @@ export const NOTHING_PURGED: Purged = { sessions: [], erased_keys: [], erased_bl
 
 /** Erases payloads and summaries by destroying their keys, and says so in the ledger. */
 export function purge(writer: LedgerWriter, target: PurgeTarget): Promise<Purged> {
-  return writer.inTurn(() => {
+  return writer.inTurn(async () => {
     writer.refresh();
     const scope = "session" in target ? { purged_session: findSession(writer.catalog, target.session).id } : target;
     const doomed = [...writer.catalog.overview.keys].filter(([, { session, last }]) =>
@@ -26,7 +26,7 @@ export function purge(writer: LedgerWriter, target: PurgeTarget): Promise<Purged
     const erased_keys = doomed.map(([key]) => key);
     // Keys go first. A crash then leaves a purge that can be run again, and never a record of one that did not happen.
     const erased_blobs = erased_keys.reduce((sum, key) => sum + writer.vault.erase(key), 0);
-    writer.write([{ kind: "purge", erased_keys, erased_blobs, erased_raw_bodies: 0, ...scope }]);
+    await writer.write([{ kind: "purge", erased_keys, erased_blobs, erased_raw_bodies: 0, ...scope }]);
     return {
       sessions: doomed.flatMap(([, { session }]) => session ?? []),
       erased_keys,

@@ -68,7 +68,8 @@ export class Recorder {
 
   /** Judges and records one delivery, after any that wait in the spool. */
   async take(delivery: Delivery): Promise<IntakeAnswer> {
-    await this.drainSpool();
+    // A spool that cannot be emptied must not keep this event from the guard. `upkeep` reports it.
+    await this.drainSpool().catch(() => {});
     this.#refresh();
     return this.#intake.take(delivery);
   }
@@ -89,8 +90,7 @@ export class Recorder {
   }
 
   drainSpool(): Promise<void> {
-    return this.#draining ??= this.#drain().catch((error) => void (this.#writer.failure ??= messageOf(error)))
-      .finally(() => this.#draining = undefined);
+    return this.#draining ??= this.#drain().finally(() => this.#draining = undefined);
   }
 
   /** The work that no request asks for. Call it every second or so. */
@@ -104,7 +104,7 @@ export class Recorder {
   }
 
   async close(): Promise<void> {
-    await this.#draining;
+    await this.#draining?.catch(() => {});
     await this.#writer.close();
   }
 

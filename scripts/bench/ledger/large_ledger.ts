@@ -22,7 +22,11 @@ export async function benchLargeLedger(records = 1_000_000): Promise<Row[]> {
 }
 
 async function scaleRows(large: Rig, small: Rig, records: number): Promise<Row[]> {
-  const row = async (work: string, rounds: number, measure: (rig: Rig, size: number) => Promise<number>): Promise<Row> => {
+  const row = async (
+    work: string,
+    rounds: number,
+    measure: (rig: Rig, size: number) => Promise<number>,
+  ): Promise<Row> => {
     const [ours, base] = await interleaved(rounds, () => measure(large, records), () => measure(small, SMALL));
     return {
       work: `${work}, at ${amount(records)} (${ours!.toFixed(1)} ms)`,
