@@ -54,7 +54,7 @@ export function scanPage({ since, totals, sessions, skipped }: ScanReport, hashe
       { value: totals.denials, caption: "Denials", tone: "bad" },
       { value: totals.questions, caption: "Questions", tone: "warn" },
       { value: totals.alerts, caption: "Alerts", tone: "bad" },
-      { value: sessions.filter(({ taints }) => taints.length > 0).length, caption: "Tainted sessions", tone: "warn" },
+      { value: sessions.filter(({ taints }) => taints.length > 0).length, caption: "With taint", tone: "warn" },
     ],
     rules: [...rules].sort((a, b) => b[1] - a[1]),
     cards,

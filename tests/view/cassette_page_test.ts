@@ -150,6 +150,13 @@ browserTest("the page of a cassette", async (step) => {
     assert.match((await texts(await open(await view([trip, trip])), ".verdict"))[0], /^No divergence/);
   });
 
+  await step("cuts a long text to its first lines until asked for all", async (open) => {
+    const page = await open(await view([runOf({ prompt: "a line\r\n".repeat(200), rounds: [] })]));
+    assert.equal((await texts(page, ".prose"))[0], "a line\r\n".repeat(16));
+    await page.getByText("Show all 1,600 characters").click();
+    assert.equal((await texts(page, ".prose"))[0], "a line\r\n".repeat(200));
+  });
+
   await step("fits a phone", async (open) => {
     const wide = "w".repeat(3000);
     const long = await view([runOf({ id: wide, prompt: wide, rounds: [[[wide, { wide }, { wide }]]] }), trip]);

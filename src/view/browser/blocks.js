@@ -4,8 +4,10 @@ import { changeMarks } from "./changes.js";
 import { button, el } from "./dom.js";
 import { jsonMarks, markedText, marksOf } from "./marked_text.js";
 
-const PREVIEW = /^(?:.*\n?){0,16}/;
+const PREVIEW = /^(?:[^\n]*\n?){0,16}/;
 const PREVIEW_LENGTH = 1600;
+// The step that follows a model's call shows its arguments again.
+const CALL_PREVIEW_LENGTH = 240;
 const PREVIEW_LEAD = 160;
 
 /**
@@ -56,8 +58,9 @@ function drawText({ kind, text }, search, other) {
       .map(({ from, to, style }) => ({ from: Math.max(0, from - start), to: to - start, style }));
     body.replaceChildren(start > 0 ? "…" : "", markedText(text.slice(start, end), inside));
   };
+  const length = kind === "call" ? CALL_PREVIEW_LENGTH : PREVIEW_LENGTH;
   const endFrom = (/** @type {number} */ start) =>
-    start + (text.slice(start, start + PREVIEW_LENGTH).match(PREVIEW)?.[0].length ?? 0);
+    start + (text.slice(start, start + length).match(PREVIEW)?.[0].length ?? 0);
 
   const focus = notable[0]?.from ?? 0;
   const start = focus < endFrom(0) ? 0 : Math.max(focus - PREVIEW_LEAD, text.lastIndexOf("\n", focus - 1) + 1);

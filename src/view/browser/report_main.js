@@ -40,4 +40,5 @@ const { searchFor } = drawFrame({
     list.element,
   ],
 });
+list.element.dataset.empty = report.cards.length > 0 ? "Nothing matches." : "The guard would have stopped nothing.";
 list.replace(report.cards.map((card) => ({ cards: [card], notable: card.tone === "bad" })));
