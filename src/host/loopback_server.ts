@@ -36,13 +36,16 @@ const HOST = "127.0.0.1";
 /** Listens on a free port of this machine alone. */
 export async function listenOnLoopback(handler: Handler): Promise<LoopbackServer> {
   try {
-    return await (onDeno ? listenOnDeno(handler) : listenOnNode(handler));
+    // Through node:http, a missing --allow-net is an error that nothing can catch.
+    if (onDeno) Deno.listen({ hostname: HOST, port: 0 }).close();
+    return await listen(handler);
   } catch (error) {
     throw new BlackboxError(`Cannot listen on ${HOST}: ${causeOf(error)}.`, { cause: error });
   }
 }
 
-function listenOnNode(handler: Handler): Promise<LoopbackServer> {
+/** On Deno too: its own server cannot tell of a hang-up without printing a warning. */
+function listen(handler: Handler): Promise<LoopbackServer> {
   const hangUps = new Set<Promise<unknown>>();
   // No timeouts: an agent may think for a long time between two calls on one connection.
   const server = http.createServer({ keepAliveTimeout: 0, requestTimeout: 0 }, (request, response) => {
@@ -90,36 +93,4 @@ async function pipe(body: ReadableStream<Uint8Array>, response: http.ServerRespo
     // Ends the socket after what was written, but without the end of the body.
     response.socket?.end();
   }
-}
-
-/** Deno's own server needs only --allow-net. */
-function listenOnDeno(handler: Handler): LoopbackServer {
-  const closing = new AbortController();
-  const { signal } = closing;
-  const server = Deno.serve({
-    hostname: HOST,
-    port: 0,
-    signal,
-    onListen() {},
-    onError: () => new Response(null, { status: 500 }),
-  }, async (request, { completed }) => {
-    const { pathname, search } = new URL(request.url);
-    let answered = false;
-    const { body, ...init } = await handler({
-      method: request.method,
-      path: pathname + search,
-      headers: Object.fromEntries(request.headers),
-      body: new Uint8Array(await request.arrayBuffer()),
-      onHangUp: (listener) => void completed.catch(() => {}).then(() => answered || listener()),
-    });
-    answered = true;
-    return new Response(body, init);
-  });
-  return {
-    origin: `http://${HOST}:${server.addr.port}`,
-    close() {
-      closing.abort();
-      return server.finished;
-    },
-  };
 }

@@ -1,12 +1,13 @@
 import { messageOf } from "../../core/errors.ts";
 import { type Link, SEEN_HEADER } from "../../engine/protocol.ts";
 import type { Incoming, Outbound } from "../../host/loopback_server.ts";
+import { fetchUpstream } from "../../host/upstream.ts";
 import { Channel } from "../../session/channel.ts";
 import { sessionFetch } from "../../session/fetch.ts";
 
 export type Proxy = (request: Incoming, target: URL) => Promise<Outbound>;
 
-// These describe one hop, and `fetch` sets its own.
+// These describe one hop, and each hop sets its own.
 const OF_ONE_HOP =
   /^(?:host|connection|keep-alive|upgrade|expect|te|transfer-encoding|content-length|accept-encoding|proxy-.*)$/;
 
@@ -17,27 +18,53 @@ const NO_TOOLS = {
 
 /** Does for an agent with no Blackbox code what its own `bb.fetch` would do. When `offline`, nothing is sent on. */
 export function openProxy(link: Link, offline: boolean): Proxy {
-  const upstream: typeof fetch = offline ? () => Promise.resolve(new Response(null, { status: 404 })) : fetch;
+  const upstream = offline ? sendNothing : fetchUpstream;
   const recording = sessionFetch(new Channel(link, false, NO_TOOLS), upstream);
 
-  return async ({ method, headers, body, onHangUp }, target) => {
+  return async (request, target) => {
     const hangUp = new AbortController();
-    onHangUp(() => hangUp.abort());
+    request.onHangUp(() => hangUp.abort());
     try {
+      const { method, headers, body } = await unpacked(request);
       const response = await (headers[SEEN_HEADER] ? upstream : recording)(target, {
         method,
-        headers: Object.entries(headers).filter(([name]) => !OF_ONE_HOP.test(name) && name !== SEEN_HEADER),
+        headers: passedOn(Object.entries(headers), SEEN_HEADER),
         body: body.length > 0 ? body : undefined,
-        redirect: "manual",
         signal: hangUp.signal,
       });
-      // `fetch` has already unpacked the body.
-      const passed = [...response.headers].filter(([name]) => !OF_ONE_HOP.test(name) && name !== "content-encoding");
-      return { status: response.status, headers: Object.fromEntries(passed), body: response.body };
+      // The body is already unpacked.
+      return { status: response.status, headers: passedOn(response.headers, "content-encoding"), body: response.body };
     } catch (error) {
-      const message = `[blackbox] The provider could not be reached: ${messageOf((error as Error).cause ?? error)}`;
-      const headers = { "content-type": "application/json" };
-      return { status: 502, headers, body: JSON.stringify({ type: "error", error: { type: "api_error", message } }) };
+      const message = `The provider could not be reached: ${messageOf((error as Error).cause ?? error)}`;
+      return { status: 502, headers: JSON_TYPE, body: errorBody("api_error", message) };
     }
   };
+}
+
+const JSON_TYPE = { "content-type": "application/json" };
+
+function errorBody(type: string, message: string): string {
+  return JSON.stringify({ type: "error", error: { type, message: `[blackbox] ${message}` } });
+}
+
+function sendNothing(): Promise<Response> {
+  const body = errorBody(
+    "not_found_error",
+    "This is not a model call, so it was not recorded, and this run is offline.",
+  );
+  return Promise.resolve(new Response(body, { status: 404, headers: JSON_TYPE }));
+}
+
+function passedOn(headers: Iterable<[string, string]>, dropped: string): Record<string, string> {
+  return Object.fromEntries([...headers].filter(([name]) => !OF_ONE_HOP.test(name) && name !== dropped));
+}
+
+/** A packed request could be neither read nor changed. */
+async function unpacked(request: Incoming): Promise<Incoming> {
+  const { "content-encoding": encoding, ...headers } = request.headers;
+  if (encoding !== "gzip" && encoding !== "deflate") return request;
+  const stream = new Response(request.body).body!.pipeThrough(new DecompressionStream(encoding));
+  // One that will not unpack is the provider's to refuse.
+  return await new Response(stream).arrayBuffer()
+    .then((buffer) => ({ ...request, headers, body: new Uint8Array(buffer) }), () => request);
 }

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { modelServer } from "../support/model_server.ts";
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import { STORM, STORM_ANSWER, SUNNY_ANSWER, tripModel } from "../support/trip_model.ts";
+
+const FORK = ["fork", "trip.json", "--at", "3", "--set", JSON.stringify(STORM), "--out", "storm.json"];
+
+async function expect(box, answer, args) {
+  const { code, stdout, stderr } = await box.blackbox(args);
+  assert.deepEqual([code, stdout], [0, `${answer}\n`], stderr);
+}
+
+Deno.test("an agent that uses bb.fetch is recorded once under --proxy, and replays with or without it", async () => {
+  await using model = modelServer(tripModel);
+  using box = sandbox(model.env);
+  const agent = ["--", "node", join(ROOT, "examples/anthropic-agent.mjs")];
+  await expect(box, SUNNY_ANSWER, ["record", "--proxy", "--out", "trip.json", ...agent]);
+  await expect(box, STORM_ANSWER, [...FORK, "--live", "--proxy", ...agent]);
+  await expect(box, SUNNY_ANSWER, ["replay", "trip.json", ...agent]);
+  await expect(box, STORM_ANSWER, ["replay", "storm.json", "--proxy", ...agent]);
+
+  for (const { steps } of [box.readJson("trip.json"), box.readJson("storm.json")]) {
+    assert.deepEqual([steps.length, steps.some(({ payload }) => payload.unwrapped)], [9, false]);
+  }
+  assert.equal(model.requests.length, 3);
+  assert.doesNotMatch(JSON.stringify(model.requests.map(({ headers }) => headers)), /blackbox/);
+});
+
+Deno.test("the AI SDK's /messages is recorded and forked by script through the proxy", async () => {
+  await using model = modelServer(tripModel);
+  using box = sandbox({ ...model.env, ANTHROPIC_BASE_URL: `${model.url}/v1` });
+  const agent = ["--proxy", "--", "node", join(import.meta.dirname, "agents/ai_sdk.mjs")];
+  await expect(box, SUNNY_ANSWER, ["record", "--out", "trip.json", ...agent]);
+
+  // The host and its base path are not part of a recording.
+  box.env.ANTHROPIC_BASE_URL = model.url;
+  box.write("replies.json", [{ type: "final_answer", text: "Stay at home." }]);
+  await expect(box, "Stay at home.", [...FORK, "--script", "replies.json", ...agent]);
+  await expect(box, "Stay at home.", ["replay", "storm.json", ...agent]);
+  assert.deepEqual(model.requests.map(({ path }) => path), ["/v1/messages", "/v1/messages"]);
+});
