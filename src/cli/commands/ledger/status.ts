@@ -1,12 +1,9 @@
-import type { Abilities } from "../../../agents/adapter.ts";
-import { AGENTS } from "../../../agents/table.ts";
 import { isObject, tryParse } from "../../../core/json.ts";
 import { count } from "../../../core/words.ts";
-import { wiringOf } from "../../../host/agent_wiring.ts";
 import { disk } from "../../../host/private_disk.ts";
 import { callRecorder } from "../../../host/recorder_client.ts";
 import { runningRecorder } from "../../../host/recorder_control.ts";
-import { currentHome, currentPort, isHardened } from "../../../host/recorder_home.ts";
+import { currentHome, currentPort, isHardened, userHome } from "../../../host/recorder_home.ts";
 import { readLedger } from "../../../host/recorder_reader.ts";
 import { readTrimmed } from "../../../ledger/disk.ts";
 import { type Health, healthOf } from "../../../recorder/health.ts";
@@ -15,6 +12,7 @@ import { LiveConfig } from "../../../recorder/live_config.ts";
 import { spooledNames } from "../../../recorder/spool.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { columns, headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { agentHooks } from "./agent_hooks.ts";
 import { address, chainDamage, troubleLines, warning } from "./wording.ts";
 
 /** The recorder's part of the status, as data and as text. */
@@ -26,13 +24,7 @@ interface Standing {
   isSound: boolean;
 }
 
-const ABILITIES: Record<keyof Abilities, string> = {
-  beforeTool: "before a tool",
-  ask: "ask",
-  afterTool: "after a tool",
-  prompt: "prompt",
-  session: "session",
-};
+const HOOKS_ELSEWHERE = { agents: [], rows: [["hooks", "blackbox status, run as yourself, shows them"]], trouble: [] };
 
 export default defineCommand({
   usage: ["status [--json]"],
@@ -47,24 +39,19 @@ export default defineCommand({
     const home = currentHome();
     const { fields, state, rows, trouble, isSound } = await (isHardened(home) ? hardenedStanding : ownStanding)(home);
     const spooled = spooledNames(disk, home).length;
-    const agents = Object.values(AGENTS).map((agent) => {
-      const { installed, path, failClosed, problems } = wiringOf(agent);
-      const { name, title, can } = agent;
-      return { name, title, installed, settings: path, fail_closed: failClosed, can, problems };
-    });
-    if (flags.json) printJson({ schema: "blackbox.cli/v1", ...fields, home: home.folder, spooled, agents });
-    else {
+    // The service user of `harden` has the recorder's home as its own, and no coding agent.
+    const hooks = userHome() === home.folder ? HOOKS_ELSEWHERE : agentHooks();
+    if (flags.json) {
+      printJson({ schema: "blackbox.cli/v1", ...fields, home: home.folder, spooled, agents: hooks.agents });
+    } else {
       print(headline("status", state));
       print(columns([
         ["home", oneLine(home.folder)],
         ...rows,
         ...spooled > 0 ? [["spool", `${count(spooled, "event")} waiting for the recorder`]] : [],
-        ...agents.map(({ title, installed, fail_closed, can }) => [title, hooksLine(installed, fail_closed, can)]),
+        ...hooks.rows,
       ], "  "));
-      const hookTrouble = agents.flatMap(({ title, installed, problems }) =>
-        installed ? problems.map((problem) => warning(`${title}: ${problem}`)) : []
-      );
-      for (const line of [...trouble, ...hookTrouble]) print(line);
+      for (const line of [...trouble, ...hooks.trouble]) print(line);
     }
     return isSound ? 0 : 1;
   },
@@ -117,10 +104,4 @@ function chainLine(health: Health): string {
   return `${paint("green", "✓")} intact through #${health.verified_through} ${
     paint("dim", "(blackbox verify checks it afresh)")
   }`;
-}
-
-function hooksLine(installed: boolean, failClosed: boolean, can: Abilities): string {
-  if (!installed) return paint("dim", "not installed");
-  const abilities = Object.entries(ABILITIES).filter(([ability]) => can[ability as keyof Abilities]);
-  return `installed${failClosed ? ", fails closed" : ""}: ${abilities.map(([, words]) => words).join(", ")}`;
 }

@@ -47,7 +47,9 @@ function describe(record: LedgerRecord): [what: string, detail: string] | undefi
 }
 
 function describeEvent(catalog: Catalog, vault: Vault, record: LedgerRecord): [what: string, detail: string] {
-  const summary = erasedBy(catalog, record) ? paint("dim", "(erased)") : field(vault.summaryOf(record), 100);
+  const summary = record.summary && erasedBy(catalog, record)
+    ? paint("dim", "(erased)")
+    : field(vault.summaryOf(record), 100);
   const tool = record.tool_name ? paint("bold", field(record.tool_name, 60)) : "";
   const late = record.spooled ? paint("dim", `(spooled ${localTime(record.received_at)})`) : "";
   return [field(record.event ?? record.kind, 24), [tool, summary, late].filter(Boolean).join("  ")];
