@@ -54,7 +54,7 @@ export function blackbox(): Blackbox;
  */
 export function blackbox(options: Options): Blackbox<Cassette>;
 export function blackbox(options?: Options): Blackbox<Cassette | void> {
-  if (options) return inProcess(options, asyncContext);
+  if (options) return inProcess(options, asyncContext).session;
   // Taken now, since the agent may go on to make `bb.fetch` the global one.
   const { fetch } = globalThis;
   const url = readEnv(LINK_VARIABLE);

@@ -24,11 +24,16 @@ async function buildCli(): Promise<void> {
   await Deno.chmod("dist/cli.js", 0o755);
 }
 
-async function buildLibrary(name: string): Promise<void> {
-  await bundle("--declaration", "--minify", "--platform", "browser", "--output", `dist/lib/${name}.js`, `${name}.ts`);
+async function buildLibrary(name: string, entry: string, platform: string): Promise<void> {
+  await bundle("--declaration", "--minify", "--platform", platform, "--output", `dist/lib/${name}.js`, entry);
   await Deno.writeTextFile("dist/lib/package.json", '{ "type": "module" }\n');
 }
 
 await Deno.remove("dist", { recursive: true }).catch(() => {});
-await Promise.all([buildCli(), buildLibrary("sdk"), buildLibrary("mod")]);
+await Promise.all([
+  buildCli(),
+  buildLibrary("sdk", "sdk.ts", "browser"),
+  buildLibrary("mod", "mod.ts", "browser"),
+  buildLibrary("testing", "src/testing/with_cassette.ts", "deno"),
+]);
 await stop();

@@ -70,7 +70,8 @@ export function eitherWay(
   throw new UsageError(`Both ${JSON.stringify(positional)} and ${flag} are given. Keep one.`);
 }
 
-export function wholeNumber(text: string, flag: string, least = 0): number {
-  if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
-  throw new UsageError(`${flag} takes a whole number from ${least} up, not ${JSON.stringify(text)}.`);
+export function wholeNumber(text: string, flag: string, least = 0, most = Infinity): number {
+  if (/^\d{1,15}$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  const range = most === Infinity ? `from ${least} up` : `from ${least} to ${most}`;
+  throw new UsageError(`${flag} takes a whole number ${range}, not ${JSON.stringify(text)}.`);
 }

@@ -16,8 +16,10 @@ export interface BranchOptions {
   point: ForkPoint;
   /** Stands in for the model. Without it, the model is live. */
   script?: Reply[];
-  /** `recorded` runs no tool: it serves the parent's result for an equal call, and stops at any other. */
-  tools?: "live" | "recorded";
+  /** `recorded` serves the parent's result for an equal call, and stops at any other. `recorded-first` runs those others. */
+  tools?: "live" | "recorded" | "recorded-first";
+  /** Another run, whose results are served for calls that the parent never made. */
+  alsoRecorded?: readonly Entry[];
   /** Asked before each live model call. A reason stops the fork. */
   vetoLiveCall?: () => string | undefined;
 }
@@ -29,6 +31,7 @@ export type Sequel = { body?: string } | { end: RecordedCall["end"] } | { failur
 export class Branch {
   #options: BranchOptions;
   #later: Matcher;
+  /** What may answer a call that the parent did not make again, the most fitting last. */
   #known: RecordedCall[];
   #comparer: Comparer;
   #placeholders: Placeholders;
@@ -39,7 +42,8 @@ export class Branch {
     const later = recordedCalls(options.parent).filter(({ index }) => index >= options.point.at);
     this.#options = options;
     this.#later = new Matcher(later, comparer);
-    this.#known = [...copied, ...later.filter(({ index }) => index >= options.point.steps.length)];
+    const after = later.filter(({ index }) => index >= options.point.steps.length);
+    this.#known = [...recordedCalls(options.alsoRecorded ?? []), ...after, ...copied];
     this.#comparer = comparer;
     this.#placeholders = placeholders;
   }
@@ -55,9 +59,9 @@ export class Branch {
   }
 
   sequel(call: Call, sent?: SentRequest): Sequel {
-    const { script, tools } = this.#options;
+    const { script, tools = "live" } = this.#options;
     if (sent) return script ? this.#nextScripted(script) : this.#liveRequest(sent);
-    if (tools !== "recorded") return {};
+    if (tools === "live") return {};
     const finished = ({ end }: RecordedCall): boolean => !end.unfinished;
     const unused = this.#later.exact(call);
     if (unused) this.#later.pending.delete(unused);
@@ -66,7 +70,7 @@ export class Branch {
         finished(known) && isSameKind(known, call) && this.#comparer.same(known.call(), call)
       );
     if (recorded) return { end: recorded.end };
-    if (call.kind !== "tool") return {};
+    if (call.kind !== "tool" || tools === "recorded-first") return {};
     const args = shorten(JSON.stringify(call.args).slice(1, -1), 120);
     const message = `Stopped before running ${
       describeCall(call)

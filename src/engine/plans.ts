@@ -17,7 +17,7 @@ export function replayPlan({ steps }: Cassette, name: string, matching: Matching
   );
 }
 
-export interface ForkRequest extends Matching, Pick<BranchOptions, "tools" | "vetoLiveCall"> {
+export interface ForkRequest extends Matching, Pick<BranchOptions, "tools" | "alsoRecorded" | "vetoLiveCall"> {
   at: number | string;
   change?: Change;
   script?: Reply[];
@@ -28,9 +28,18 @@ export function forkPlan(
   { at, change, match, ...rest }: ForkRequest,
   masker: Masker,
 ): Plan & { mode: "fork" } {
+  if (rest.tools === "recorded" && hasUnwrappedTools(parent)) {
+    throw new BlackboxError(
+      "Cannot keep this agent's tools from running: some are not wrapped. Wrap them with bb.tools and record again.",
+    );
+  }
   const point = forkPoint(parent.steps, at, change, masker);
   // With nothing changed in the run, the change is in the agent, so its requests are expected to differ.
   return { mode: "fork", parent: parent.steps, point, match: match ?? (change ? "strict" : "sequence"), ...rest };
+}
+
+export function hasUnwrappedTools({ steps }: Cassette): boolean {
+  return steps.some(({ type, payload }) => type === "tool_call" && payload.unwrapped);
 }
 
 /** The header of the cassette that a plan writes. */

@@ -37,6 +37,11 @@ export function exitCodeFor(signal: string): number {
   return 128 + (SIGNAL_NUMBERS[signal] ?? 0);
 }
 
+/** The program and arguments that run a command line through the system's shell. */
+export function shellCommand(line: string): string[] {
+  return process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c", line] : ["sh", "-c", line];
+}
+
 /** Starts a program, with no shell in between. */
 export async function startChild([program, ...args]: string[], options: ChildOptions = {}): Promise<Child> {
   try {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import process from "node:process";
+import { fileURLToPath } from "node:url";
 import { decodeText } from "../core/decode_text.ts";
 import { BlackboxError, codeOf } from "../core/errors.ts";
 import { attempt } from "./failure.ts";
@@ -11,6 +12,10 @@ const MEGABYTE = 1024 * 1024;
 
 /** The largest file that is read whole. A JavaScript string ends a little above it. */
 export const MAX_FILE_BYTES = 500 * MEGABYTE;
+
+export function pathOf(file: string | URL): string {
+  return typeof file === "string" ? file : fileURLToPath(file);
+}
 
 export function exists(path: string): boolean {
   return attempt(`read ${path}`, () => {

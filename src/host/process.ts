@@ -20,10 +20,19 @@ export function selfCommand(): string[] {
 
 export type StopSignal = "SIGINT" | "SIGTERM" | "SIGHUP";
 
+const stopListeners = new Set<(signal: StopSignal) => void>();
+
+const tellListeners = (signal: StopSignal): void => stopListeners.forEach((listener) => listener(signal));
+
 /** Calls `listener` instead of ending the process when it is told to stop. Returns a function that undoes this. */
 export function onStop(listener: (signal: StopSignal) => void): () => void {
   const signals: StopSignal[] = process.platform === "win32" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-  const listeners = signals.map((signal) => [signal, () => listener(signal)] as const);
-  for (const [signal, handle] of listeners) process.on(signal, handle);
-  return () => listeners.forEach(([signal, handle]) => process.off(signal, handle));
+  // One handler for all of them: Node warns of a leak past ten.
+  if (stopListeners.size === 0) signals.forEach((signal) => process.on(signal, tellListeners));
+  stopListeners.add(listener);
+  return () => {
+    if (stopListeners.delete(listener) && stopListeners.size === 0) {
+      signals.forEach((signal) => process.off(signal, tellListeners));
+    }
+  };
 }

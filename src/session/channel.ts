@@ -23,7 +23,9 @@ export interface StartedCall {
 // A shorter key, such as "ollama", is a dummy and could be any word.
 const SHORTEST_KEY = 16;
 
-export const refusalError = (message: string): Error => new BlackboxError(`[blackbox] ${message}`);
+export function refusalError(message: string, cause?: unknown): Error {
+  return new BlackboxError(`[blackbox] ${message}`, cause === undefined ? {} : { cause });
+}
 
 // A plain response comes whole and in its turn, unless the wait suggests that the agent acted on its head alone.
 const HEAD_FIRST_AFTER_MS = 1000;

@@ -11,11 +11,17 @@ import { type AsyncContext, Channel, refusalError } from "./channel.ts";
 import { linkedSession } from "./session.ts";
 import type { Blackbox, Ending, ForkOptions, Options, ReplayOptions } from "./types.ts";
 
-/** A session with an engine of its own: no CLI, and no disk. */
-export function inProcess(options: Options, context: AsyncContext): Blackbox<Cassette> {
+export interface OwnEngine {
+  session: Blackbox<Cassette>;
+  /** Ends the run with no verdict, because of `cause`. Gives the failure that came before that, if there was one. */
+  abandon(cause: unknown): Error | undefined;
+}
+
+/** A session with an engine of its own: no CLI, and no disk. `name` is what errors call the cassette. */
+export function inProcess(options: Options, context: AsyncContext, name = "the cassette"): OwnEngine {
   checkChoice("mode", options.mode ?? "", ["record", "replay", "fork"]);
   const masker = new Masker(options.redact);
-  const parent = options.mode === "record" ? undefined : readCassette(options.cassette, "the cassette", sha256);
+  const parent = options.mode === "record" ? undefined : readCassette(options.cassette, name, sha256);
   const plan: Plan = options.mode === "record" ? { mode: "record" } : planFor(options, parent!, masker);
   const id = options.mode !== "replay" && options.id || (parent ? `${parent.id}-fork` : "run");
   const header = headerFor(id, Date.now(), plan, parent);
@@ -31,7 +37,13 @@ export function inProcess(options: Options, context: AsyncContext): Blackbox<Cas
   }
 
   let finished: Promise<Cassette> | undefined;
-  return { ...session, finish: (ending) => finished ??= finish(ending) };
+  return {
+    session: { ...session, finish: (ending) => finished ??= finish(ending) },
+    abandon(cause) {
+      const { failure } = engine.close({ interrupted: true });
+      return failure && refusalError(failure.message, cause);
+    },
+  };
 }
 
 function planFor(options: ReplayOptions | ForkOptions, parent: Cassette, masker: Masker): Plan {

@@ -1,5 +1,6 @@
 import { messageOf, UsageError } from "../../core/errors.ts";
 import type { Ignore } from "../../engine/ignore.ts";
+import { wholeNumber } from "../arguments.ts";
 
 /** The flags of every command that runs an agent. */
 export const AGENT_FLAGS = {
@@ -17,6 +18,12 @@ export const TRACE_FLAG = { value: "<path>", help: "The cassette, in place of th
 export const VERDICT_JSON_FLAG = {
   help: "Give the verdict as one line of JSON on stderr, since stdout is the agent's",
 } as const;
+
+export const JOBS_FLAG = { value: "<N>", help: "How many agents to run side by side (default 4)" } as const;
+
+export function jobsOf(flag = "4"): number {
+  return wholeNumber(flag, "--jobs", 1, 256);
+}
 
 export function patternsOf(sources: readonly string[], flag: string): RegExp[] {
   return sources.map((source) => {

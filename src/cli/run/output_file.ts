@@ -42,6 +42,11 @@ export class OutputFile {
     }
   }
 
+  /** For a cassette that is written in one go, after work that costs something. */
+  static check(path: string): void {
+    new OutputFile(path, { id: idFromPath(path), createdAt: new Date().toISOString() }).discard();
+  }
+
   journal = (index: number, entry: Entry): void => this.#append(journalLine(index, entry));
 
   save(entries: Entry[]): Saved {

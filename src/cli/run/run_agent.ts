@@ -18,11 +18,14 @@ export interface AgentRun extends ChildOptions {
   masker: Masker;
   proxy?: boolean;
   journal?: Journal;
+  timeoutMs?: number;
 }
 
+/** `told` means that the signal was sent to this command, whatever the agent then did. */
+type Ending = Exit & { told?: true };
+
 export interface AgentResult extends RunResult {
-  /** It has a signal if one ended the agent, or told this command to stop. */
-  exit: Exit;
+  exit: Ending;
 }
 
 /** A masker that also knows the keys in this environment, whatever their shape. */
@@ -33,7 +36,9 @@ export function maskerFor(redact: RegExp[]): Masker {
 }
 
 /** Runs the user's command against an engine, to its end. */
-export async function runAgent({ program, plan, masker, proxy, journal, ...child }: AgentRun): Promise<AgentResult> {
+export async function runAgent(
+  { program, plan, masker, proxy, journal, timeoutMs, ...child }: AgentRun,
+): Promise<AgentResult> {
   const offline = plan.mode === "replay" || plan.mode === "fork" && plan.script !== undefined;
   if (proxy && !offline && !Object.keys(BASE_URLS).every(mayReadEnv)) {
     throw new BlackboxError("Cannot tell where --proxy should forward to. Run Deno with --allow-env and --allow-net.");
@@ -57,10 +62,19 @@ export async function runAgent({ program, plan, masker, proxy, journal, ...child
   for (const [name, { pathname }] of behind) {
     Object.assign(env, { [name]: `${base}/${name}${pathname.replace(/\/$/, "")}` });
   }
-  let exit: Exit;
+  const starting = startChild(program, { ...child, env });
+  const stopTimer = timeoutMs === undefined ? undefined : startTimer(timeoutMs, async () => {
+    engine.fail({
+      kind: "broken",
+      message: `The agent was still running after ${timeoutMs / 1000} s, and was killed.`,
+    });
+    (await starting).kill("SIGKILL");
+  });
+  let exit: Ending;
   try {
-    exit = await exitOf(startChild(program, { ...child, env }));
+    exit = await exitOf(starting);
   } finally {
+    stopTimer?.();
     await server.close();
   }
   // The calls that were just hung up on have yet to report their ends.
@@ -86,7 +100,7 @@ function startEngine(plan: Plan, masker: Masker, journal?: Journal): Engine {
 const FORWARD_INTERRUPT_AFTER_MS = 2000;
 
 /** Waits for the agent. A signal to stop is passed on to it, and a second one kills it. */
-export async function exitOf(starting: Promise<Child>): Promise<Exit> {
+export async function exitOf(starting: Promise<Child>): Promise<Ending> {
   let told: string | undefined;
   let stopTimer = (): void => {};
   const stopListening = onStop((signal) => {
@@ -98,7 +112,7 @@ export async function exitOf(starting: Promise<Child>): Promise<Exit> {
   });
   try {
     const exit = await (await starting).exited;
-    return told ? { code: exitCodeFor(told), signal: told } : exit;
+    return told ? { code: exitCodeFor(told), signal: told, told: true } : exit;
   } finally {
     stopTimer();
     stopListening();

@@ -1,15 +1,19 @@
-import type { Cassette } from "../../cassette/format.ts";
 import { outcomeOf } from "../../cassette/outcome.ts";
 import { count, shorten } from "../../core/words.ts";
 import { explainDifference } from "../../engine/explain.ts";
 import type { Drift } from "../../engine/playback.ts";
-import { FAIL, headline, paint, report } from "../terminal.ts";
+import { statusText } from "../show_cassette.ts";
+import { FAIL, headline, oneLine, paint, report } from "../terminal.ts";
+import type { Saved } from "./output_file.ts";
 import type { AgentResult } from "./run_agent.ts";
 import type { WrittenRun } from "./write_run.ts";
 
-export function statusText({ steps }: Cassette): string {
-  const { status, reason } = outcomeOf(steps);
-  return reason ? `${status}: ${reason}` : status;
+export function describeSaved({ path, cassette: { steps } }: Saved): string {
+  return `wrote ${oneLine(path)} (${count(steps.length, "step")}, ${statusText(outcomeOf(steps))})`;
+}
+
+export function savedJson({ path, cassette: { id, steps } }: Saved): object {
+  return { path, id, steps: steps.length, outcome: outcomeOf(steps) };
 }
 
 /** Why a run did not come to its end, if it did not. */
@@ -21,12 +25,9 @@ export function problemOf({ failure, exit }: AgentResult): string | undefined {
 export function reportWritten(command: string, run: WrittenRun, out: string, json: boolean, detail = ""): number {
   const { saved, exit } = run;
   const problem = problemOf(run);
-  const wrote = saved &&
-    `wrote ${saved.path} (${count(saved.cassette.steps.length, "step")}, ${statusText(saved.cassette)})`;
+  const wrote = saved && describeSaved(saved);
   if (json) {
-    const cassette = saved &&
-      { path: saved.path, steps: saved.cassette.steps.length, ...outcomeOf(saved.cassette.steps) };
-    reportJson({ ok: !problem, problem, exitCode: exit.code, cassette });
+    reportJson({ ok: !problem, problem, exitCode: exit.code, cassette: saved && savedJson(saved) });
   } else if (problem) {
     const kept = saved && saved.path !== out ? `; ${out} is as it was` : "";
     report(`${headline(command, `${FAIL}  ${wrote ?? `${out} was not written`}${kept}`)}\n${problem}`);

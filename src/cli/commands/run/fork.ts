@@ -85,7 +85,7 @@ Without a command, it forks a cassette of the built-in demo agent, offline.`,
       if (misplaced) {
         throw new UsageError(`--${misplaced} needs your agent's command. Put it after --, as in: -- node agent.js`);
       }
-      throw new UsageError("Missing your agent's command.");
+      return (await import("./fork_demo.ts")).forkDemo(path, flags);
     }
     const misplaced = Object.keys(DEMO_FLAGS).find((name) => flags[name as keyof typeof DEMO_FLAGS] !== undefined);
     if (misplaced) {
@@ -106,7 +106,7 @@ Without a command, it forks a cassette of the built-in demo agent, offline.`,
     const matching = { match: flags.match, ignore: ignoreOf(flags), usage: loadUsage(path, parent) };
     const plan = forkPlan(parent, { at, change, script, tools: flags.tools, ...matching }, masker);
     const header = headerFor(flags.id || idFromPath(out), Date.now(), plan, parent);
-    const written = await writeRun({ program, plan, masker, proxy: flags.proxy }, out, header, flags.usage);
+    const written = await writeRun({ program, plan, masker, proxy: flags.proxy }, out, header, { usage: flags.usage });
 
     const code = reportWritten("fork", written, out, flags.json, `; ${describePoint(plan.point, path, change)}`);
     const drifted = new Set(written.drifts.map(({ step }) => step)).size;

@@ -34,7 +34,9 @@ export default defineCommand({
       masker: maskerFor(patternsOf(flags.redact, "--redact")),
       proxy: flags.proxy,
     };
-    const written = await writeRun(run, out, headerFor(flags.id || idFromPath(out), Date.now(), plan), flags.usage);
+    const written = await writeRun(run, out, headerFor(flags.id || idFromPath(out), Date.now(), plan), {
+      usage: flags.usage,
+    });
     return reportWritten("record", written, out, flags.json);
   },
 });

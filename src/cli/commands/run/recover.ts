@@ -1,15 +1,13 @@
 import { sealCassette } from "../../../cassette/chain.ts";
 import { readJournal } from "../../../cassette/journal.ts";
-import { outcomeOf } from "../../../cassette/outcome.ts";
 import { readCassette } from "../../../cassette/read.ts";
 import { BlackboxError, messageOf } from "../../../core/errors.ts";
-import { count } from "../../../core/words.ts";
 import { exists, readBytes, removeFile } from "../../../host/files.ts";
 import { nativeSha256 } from "../../../host/sha256.ts";
 import { required } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { checkReplaceable, journalPathOf, saveCassette, writerOf } from "../../run/output_file.ts";
-import { statusText } from "../../run/verdicts.ts";
+import { describeSaved, savedJson } from "../../run/verdicts.ts";
 import { headline, print, printJson, report } from "../../terminal.ts";
 
 export default defineCommand({
@@ -43,11 +41,7 @@ export default defineCommand({
       report(messageOf(error));
     }
 
-    if (flags.json) {
-      const written = saved && { path: saved.path, steps: entries.length, ...outcomeOf(entries) };
-      return printJson({ schema: "blackbox.cli/v1", cassette: written ?? null });
-    }
-    const wrote = saved && `wrote ${saved.path} (${count(entries.length, "step")}, ${statusText(saved.cassette)})`;
-    print(headline("recover", wrote ?? `${journal} held no step, so nothing was written`));
+    if (flags.json) return printJson({ schema: "blackbox.cli/v1", cassette: saved ? savedJson(saved) : null });
+    print(headline("recover", saved ? describeSaved(saved) : `${journal} held no step, so nothing was written`));
   },
 });

@@ -7,7 +7,8 @@ import { defineCommand } from "../../command.ts";
 import { loadCassette, loadUsage } from "../../load_cassette.ts";
 import { AGENT_FLAGS, IGNORE_FLAGS, ignoreOf, patternsOf, TRACE_FLAG } from "../../run/flags.ts";
 import { maskerFor, runAgent } from "../../run/run_agent.ts";
-import { explainDrifts, problemOf, reportJson, statusText } from "../../run/verdicts.ts";
+import { explainDrifts, problemOf, reportJson, savedJson } from "../../run/verdicts.ts";
+import { showCassette, statusText } from "../../show_cassette.ts";
 import { FAIL, headline, PASS, report } from "../../terminal.ts";
 
 export default defineCommand({
@@ -34,7 +35,7 @@ Without a command, it prints the cassette's steps and outcome.`,
   examples: ["replay runs/weather.json -- node agent.js", "replay runs/weather.json"],
   async run({ flags, positionals, program }) {
     const path = required(eitherWay(positionals[0], flags.trace, "--trace"), "the cassette");
-    if (program.length === 0) return (await import("../../show_cassette.ts")).showCassette(path, { json: flags.json });
+    if (program.length === 0) return showCassette(path, { json: flags.json });
     if (flags["keep-going"] && flags.match === "sequence") {
       throw new UsageError("--keep-going lists the requests that differ, and --match sequence does not compare them.");
     }
@@ -47,16 +48,15 @@ Without a command, it prints the cassette's steps and outcome.`,
 
     const drifts = flags["keep-going"] ? result.drifts : [];
     const problem = [drifts.length > 0 && explainDrifts(drifts), problemOf(result)].filter(Boolean).join("\n\n");
-    const steps = cassette.steps.length;
+    const [steps, outcome] = [cassette.steps.length, outcomeOf(cassette.steps)];
     if (flags.json) {
       const differences = drifts.map(({ step, path, left, right }) => ({ step, path, recorded: left, now: right }));
-      const { status } = outcomeOf(cassette.steps);
-      const verdict = { ok: !problem, problem: result.failure?.message ?? problemOf(result), differences };
-      reportJson({ ...verdict, cassette: { path, steps, status }, resultCompared: result.reported });
+      const verdict = { ok: !problem, problem: problemOf(result), differences };
+      reportJson({ ...verdict, cassette: savedJson({ path, cassette }), resultCompared: result.reported });
     } else if (problem) report(`${headline("replay", `${FAIL}  ${path}`)}\n${problem}`);
     else {
       const replayed = `replayed ${count(steps, "step")} from ${path} with no model calls sent (${
-        statusText(cassette)
+        statusText(outcome)
       })`;
       report(headline("replay", `${PASS}  ${replayed}`));
       if (match === "sequence") report("Requests were not compared (--match sequence).");

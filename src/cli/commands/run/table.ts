@@ -6,6 +6,8 @@ export const RUN_COMMANDS: CommandGroup = {
     { name: "record", summary: "Run your agent and record it to a cassette", load: () => import("./record.ts") },
     { name: "replay", summary: "Run your agent against a cassette, offline", load: () => import("./replay.ts") },
     { name: "fork", summary: "Run your agent again with one step changed", load: () => import("./fork.ts") },
+    { name: "blame", summary: "Find the tool result that made a run go wrong", load: () => import("./blame.ts") },
+    { name: "test", summary: "Replay every cassette in a folder", load: () => import("./test.ts") },
     { name: "recover", summary: "Save the steps of a run that was killed", load: () => import("./recover.ts") },
   ],
 };

@@ -1,0 +1,103 @@
+import { BlackboxError, UsageError } from "../../../core/errors.ts";
+import { sideBySide } from "../../../core/side_by_side.ts";
+import { count } from "../../../core/words.ts";
+import { exists, replaceFile } from "../../../host/files.ts";
+import { wholeNumber } from "../../arguments.ts";
+import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { AGENT_FLAGS, IGNORE_FLAGS, ignoreOf, JOBS_FLAG, jobsOf, patternsOf } from "../../run/flags.ts";
+import { type CaseResult, runCase } from "../../suite/cases.ts";
+import { findCassettes } from "../../suite/find_cassettes.ts";
+import { junitReport } from "../../suite/junit.ts";
+import { type Agent, PROJECT_FILE, readProject } from "../../suite/project_file.ts";
+import { FAIL, headline, oneLine, paint, PASS, print, printJson } from "../../terminal.ts";
+
+export default defineCommand({
+  usage: ["test [dir] [--junit <path>] [--update] [-- <command...>]"],
+  about:
+    `Replays every cassette in a folder and its subfolders. The command for each comes from ${PROJECT_FILE}, or from
+    after --, and never from the cassette. It is given the cassette's path as $BLACKBOX_CASSETTE. The folder is the
+    argument, or else "dir" in ${PROJECT_FILE}, or else traces.`,
+  positionals: 1,
+  takesProgram: true,
+  flags: {
+    config: { value: "<path>", help: `The project file (default: ./${PROJECT_FILE})` },
+    junit: { value: "<path>", help: "Also write a JUnit XML report" },
+    update: { help: "Record each failing cassette again, with the real provider and real tools" },
+    jobs: JOBS_FLAG,
+    timeout: { value: "<seconds>", help: "Stop an agent that runs longer than this (default 300)" },
+    match: { value: ["strict", "sequence"], help: "As for replay" },
+    ...IGNORE_FLAGS,
+    ...AGENT_FLAGS,
+    json: JSON_FLAG,
+  },
+  examples: ["test", "test runs --junit report.xml -- node agent.js"],
+  async run({ flags, positionals, program }) {
+    const [jobs, seconds] = [jobsOf(flags.jobs), wholeNumber(flags.timeout ?? "300", "--timeout", 1, 86_400)];
+    const [ignore, redact] = [ignoreOf(flags), patternsOf(flags.redact, "--redact")];
+    const project = flags.config || exists(PROJECT_FILE) ? readProject(flags.config ?? PROJECT_FILE) : undefined;
+    if (!project && program.length === 0) {
+      throw new UsageError(
+        `No command is known: there is no ${PROJECT_FILE} here. Add one, or put your agent's command after --.`,
+      );
+    }
+    const agentFor = (path: string): Agent | undefined => {
+      const known = project?.agentFor(path);
+      const agent = program.length > 0
+        ? { proxy: false, ignore: [], redact: [], ...known, program, cwd: undefined }
+        : known;
+      return agent && {
+        ...agent,
+        proxy: agent.proxy || flags.proxy,
+        match: flags.match ?? agent.match,
+        ignore: [...agent.ignore, ...ignore],
+        redact: [...agent.redact, ...redact],
+      };
+    };
+
+    const dir = positionals[0] ?? project?.dir ?? "traces";
+    const { cassettes, others } = findCassettes(dir);
+    if (cassettes.length === 0) throw new BlackboxError(`Cannot test ${dir}: it holds no cassette.`);
+    const results: CaseResult[] = [];
+    await sideBySide(cassettes.entries(), jobs, async ([at, path]) => {
+      const result = results[at] = await runCase(path, agentFor(path), flags.update, seconds * 1000);
+      if (result.interrupted) throw new BlackboxError("Stopped before every cassette was replayed.");
+      if (!flags.json) print(describe(result));
+    });
+
+    if (flags.junit) replaceFile(flags.junit, junitReport(dir, results));
+    const [passed, failed, updated] = (["passed", "failed", "updated"] as const)
+      .map((wanted) => results.filter(({ verdict }) => verdict === wanted).length) as [number, number, number];
+    if (flags.json) {
+      printJson({
+        schema: "blackbox.cli/v1",
+        ok: failed === 0,
+        passed,
+        failed,
+        updated,
+        results,
+        notCassettes: others,
+      });
+    } else {
+      for (const path of others) print(paint("dim", `- ${oneLine(path)}  is not a cassette`));
+      const tally = `${passed} passed, ${failed} failed${updated > 0 ? `, ${updated} recorded again` : ""}`;
+      print(
+        headline("test", `${failed === 0 ? PASS : FAIL}  ${count(results.length, "cassette")} in ${dir}: ${tally}`),
+      );
+    }
+    return failed === 0 ? 0 : 1;
+  },
+});
+
+function describe({ path, verdict, problem, output, seconds, resultCompared }: CaseResult): string {
+  const mark = { passed: paint("green", "✓"), failed: paint("red", "✗"), updated: paint("yellow", "↻") }[verdict];
+  const aside = verdict === "updated"
+    ? ", recorded again"
+    : verdict === "passed" && !resultCompared
+    ? ", no result compared"
+    : "";
+  const line = `${mark} ${oneLine(path)}  ${paint("dim", `${seconds.toFixed(1)} s${aside}`)}`;
+  if (verdict !== "failed") return line;
+  const printed = output.trim() &&
+    `\nThe agent printed:\n${output.trimEnd().split("\n").slice(-10).join("\n").replace(/^/gm, "  | ")}`;
+  return `${line}\n${(problem + printed).replace(/^/gm, "    ")}`;
+}

@@ -1,0 +1,31 @@
+import { isObject } from "../../core/json.ts";
+import { parseJson } from "../../core/parse_json.ts";
+import { join, listFolder, readText } from "../../host/files.ts";
+
+/** The JSON files at any depth, parted into cassettes and the rest. A damaged file counts as a cassette, so that it fails. */
+export function findCassettes(dir: string): { cassettes: string[]; others: string[] } {
+  const found = { cassettes: [] as string[], others: [] as string[] };
+  const visit = (folder: string): void => {
+    for (const { name, isFolder } of listFolder(folder)) {
+      const path = join(folder, name);
+      if (isFolder && name !== "node_modules" && !name.startsWith(".")) visit(path);
+      if (isFolder || !/\.json$/i.test(name)) continue;
+      if (!isOtherJson(path)) found.cassettes.push(path);
+      else if (!name.endsWith(".usage.json")) found.others.push(path);
+    }
+  };
+  visit(dir);
+  return found;
+}
+
+function isOtherJson(path: string): boolean {
+  try {
+    const text = readText(path);
+    if (/"prevHash"|"blackbox\.cassette/.test(text)) return false;
+    // Scripts of replies and tsconfig files may hold comments.
+    const document = parseJson(text, path, { comments: true });
+    return !isObject(document) || !("steps" in document && "seal" in document);
+  } catch {
+    return false;
+  }
+}

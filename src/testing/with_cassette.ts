@@ -1,0 +1,52 @@
+/**
+ * Cassettes in a test runner: `node:test`, Vitest, `Deno.test` or any other.
+ *
+ * @module
+ */
+import { serializeCassette } from "../cassette/serialize.ts";
+import { BlackboxError } from "../core/errors.ts";
+import { parseJson } from "../core/parse_json.ts";
+import { asyncContext } from "../host/async_context.ts";
+import { mayReadEnv, readEnv } from "../host/env.ts";
+import { basename, exists, pathOf, readText, replaceFile } from "../host/files.ts";
+import { inProcess } from "../session/in_process.ts";
+import type { Blackbox, Options, ReplayOptions } from "../session/types.ts";
+
+/**
+ * Runs `run` against the cassette in `file`, or records that file if it is missing. What `run` returns is the run's
+ * result. It rejects if the replay diverges. Where the variable `CI` is set, a missing file is an error.
+ */
+export async function withCassette<Result>(
+  file: string | URL,
+  run: (bb: Omit<Blackbox, "finish">) => Result | Promise<Result>,
+  options: Omit<ReplayOptions, "mode" | "cassette"> = {},
+): Promise<Result> {
+  const path = pathOf(file);
+  const recording = !exists(path);
+  if (recording) checkMayRecord(path);
+  const mode: Options = recording
+    ? { ...options, mode: "record", id: basename(path).replace(/\.json$/i, "") }
+    : { ...options, mode: "replay", cassette: parseJson(readText(path), path) };
+  const { session: { finish, ...bb }, abandon } = inProcess(mode, asyncContext, path);
+
+  let result: Result;
+  try {
+    result = await run(bb);
+  } catch (error) {
+    // A divergence that the agent swallowed is the real cause of whatever failed after it.
+    throw abandon(error) ?? error;
+  }
+  const cassette = await finish({ result });
+  if (recording) replaceFile(path, serializeCassette(cassette));
+  return result;
+}
+
+function checkMayRecord(path: string): void {
+  if (!mayReadEnv("CI")) {
+    throw new BlackboxError(`Cannot record ${path}: run Deno with --allow-env=CI, to tell whether this is CI.`);
+  }
+  if (/^(?:|0|false)$/i.test(readEnv("CI") ?? "")) return;
+  throw new BlackboxError(
+    `Cannot replay ${path}: it is missing, and nothing is recorded under CI. Record it on your machine and commit it.`,
+  );
+}
