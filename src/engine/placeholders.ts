@@ -4,7 +4,9 @@ import type { Json } from "../core/json.ts";
 const PLACEHOLDER = /^(call|id)-(\d+)$/;
 
 // An escape is skipped whole, so that its letter is not taken for the start of an id.
-const LONG_WORD = /\\.|[\w-]{16,}/g;
+const LONG_WORD = /\\.|[\w-]{8,}/g;
+// Some hosts give a call the name of its tool for an id. Mistral's ids are nine letters and digits.
+const LIKE_AN_ID = /\d|.{16}|^[A-Za-z]{9}$/;
 // A short id could be any word, so it counts only in a field that is meant for one.
 const ID_FIELD = /((?:id|Id|container)"\s*:\s*")([^"\\]+)(?=")/g;
 
@@ -41,7 +43,10 @@ export class Placeholders {
   /** The JSON text of a request, or of a piece of one, with placeholders for the ids issued so far. */
   inRequest(text: string): string {
     if (this.#byRealId.size === 0) return text;
-    return this.#inText(text.replace(ID_FIELD, (_, field, id) => field + (this.#byRealId.get(id) ?? id)));
+    // Some agents make a call's id unique by joining it to that of its response.
+    const renamed = (id: string): string =>
+      this.#byRealId.get(id) ?? id.replace(/[^:|]+/g, (half) => this.#byRealId.get(half) ?? half);
+    return this.#inText(text.replace(ID_FIELD, (_, field, id) => field + renamed(id)));
   }
 
   inData(value: Json): Json {
@@ -52,6 +57,9 @@ export class Placeholders {
   }
 
   #inText(text: string): string {
-    return text.replace(LONG_WORD, (word) => this.#byRealId.get(word) ?? word);
+    return text.replace(
+      LONG_WORD,
+      (word) => this.#byRealId.has(word) && LIKE_AN_ID.test(word) ? this.#byRealId.get(word)! : word,
+    );
   }
 }

@@ -1,6 +1,5 @@
 import type { Entry, RunEnd } from "../cassette/format.ts";
 import { restoreKeyOrder } from "../cassette/key_order.ts";
-import { runEndOf } from "../cassette/outcome.ts";
 import type { Usage } from "../cassette/usage.ts";
 import type { Difference } from "../core/difference.ts";
 import { codecFor } from "../providers/table.ts";
@@ -12,6 +11,7 @@ import type { Ignore } from "./ignore.ts";
 import { Matcher } from "./matcher.ts";
 import type { Recorded } from "./protocol.ts";
 import { endingDifference } from "./run_end.ts";
+import { endToCompare } from "./transcript.ts";
 import { patienceFor } from "./turnstile.ts";
 
 export interface PlaybackOptions {
@@ -78,7 +78,7 @@ export class Playback {
 
   explainEnding(actual: RunEnd): string | undefined {
     const { steps } = this.#options;
-    const difference = endingDifference(runEndOf(steps)!, actual, this.comparer);
+    const difference = endingDifference(endToCompare(steps, actual), actual, this.comparer);
     if (!difference) return;
     const error = actual.message && difference.path !== "error" ? ` (${actual.message})` : "";
     return `Diverged at step ${steps.length - 1}: the run ended with another ${difference.path}${error}\n` +

@@ -142,10 +142,10 @@ export class Channel {
     return answer;
   }
 
+  maskKeys = (text: string): string => [...this.#keys].reduce((text, key) => text.replaceAll(key, SECRET_MASK), text);
+
   #withoutKeys = (value: Json): Json => {
-    if (typeof value === "string") {
-      return [...this.#keys].reduce((text, key) => text.replaceAll(key, SECRET_MASK), value);
-    }
+    if (typeof value === "string") return this.maskKeys(value);
     if (Array.isArray(value)) return value.map(this.#withoutKeys);
     return isObject(value) ? mapFields(value, this.#withoutKeys) : value;
   };

@@ -4,6 +4,7 @@ import { startTimer } from "../core/timers.ts";
 import type { CallEnd } from "../engine/protocol.ts";
 import { watchForClose } from "../providers/closing.ts";
 import type { Codec, Received } from "../providers/codec.ts";
+import { maskPieces } from "../providers/mask_pieces.ts";
 import { keptHeaders } from "../providers/recognize.ts";
 import { bodyStream, responseAt } from "./body_stream.ts";
 import type { Channel, StartedCall } from "./channel.ts";
@@ -29,19 +30,21 @@ export async function tap(
   signal?: AbortSignal,
 ): Promise<Response> {
   const chunks: Uint8Array[] = [];
-  const received = (upTo: number, cut?: true): Received => ({
-    status: response.status,
-    headers: keptHeaders(response.headers),
-    ...contentOf(chunks.slice(0, upTo)),
-    cut,
-  });
+  const received = (upTo: number, cut?: true): Received =>
+    maskPieces(codec, {
+      status: response.status,
+      headers: keptHeaders(response.headers),
+      ...contentOf(chunks.slice(0, upTo)),
+      cut,
+    }, channel.maskKeys);
   if (!response.body) {
     await call.end({ received: received(0) });
     return response;
   }
 
   const reader = response.body.getReader();
-  const isStream = response.headers.get("content-type")?.includes("event-stream");
+  // Gemini also streams as one JSON array.
+  const isStream = response.headers.get("content-type")?.includes("event-stream") || codec.api === "gemini";
   const [closes, decoder] = isStream ? [watchForClose(codec), new TextDecoder()] : [];
   let [released, delivered] = [0, 0];
   let closing = false, drained = false;
