@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { agent, recordedTrip, trip } from "./support.ts";
+
+const command = (...habits) => JSON.stringify(["node", agent("trip"), ...habits]);
+
+async function project() {
+  const box = await recordedTrip();
+  for (const name of ["runs/trip.json", "runs/deep/drifted & <new>.json"]) box.write(name, box.read("trip.json"));
+  box.write("runs/replies.json", "[/* not a cassette */]");
+  box.write(
+    "blackbox.jsonc",
+    `{
+    "dir": "runs", // where the cassettes are
+    "agents": [{ "cassettes": "runs/deep/*", "command": ${command("model")} }, { "command": ${command()} },],
+  }`,
+  );
+  return box;
+}
+
+Deno.test("test replays each cassette with its own command, and reports to people and to CI", async () => {
+  await using box = await project();
+  const { code, stdout } = await box.blackbox(["test", "--junit", "out/report.xml"]);
+  assert.match(stdout, /✓ runs\/trip\.json/);
+  assert.match(stdout, /✗ runs\/deep\/drifted & <new>\.json.*\n {4}Diverged at step 0: the request differs at model/);
+  assert.match(
+    stdout,
+    /runs\/replies\.json {2}is not a cassette\n.*FAIL {2}2 cassettes in runs: 1 passed, 1 failed\n$/,
+  );
+  assert.match(
+    box.read("out/report.xml"),
+    /tests="2" failures="1"[^]*name="runs\/deep\/drifted &#38; &#60;new&#62;\.json"[^]*<failure message="Diverged/,
+  );
+  assert.deepEqual([code, box.model.requests.length], [1, 0]);
+  assert.equal((await box.blackbox(["test", "runs", ...trip()])).code, 0);
+});
+
+Deno.test("--update records only the failing cassettes again", async () => {
+  await using box = await project();
+  assert.match((await box.blackbox(["test", "--update"])).stdout, /PASS.*1 passed, 0 failed, 1 recorded again/);
+  assert.deepEqual([box.model.requests.length, box.read("runs/trip.json")], [2, box.read("trip.json")]);
+  assert.match((await box.blackbox(["test"])).stdout, /2 passed, 0 failed/);
+});
+
+Deno.test("--update keeps a good cassette when the new run fails, and never records over a fork", async () => {
+  await using box = await recordedTrip();
+  await box.blackbox(["fork", "trip.json", "--at", "3", "--set", "1", "--out", "fork.json", "--live", ...trip()]);
+  const before = [box.read("trip.json"), box.read("fork.json")];
+  const { code, stdout } = await box.blackbox(["test", ".", "--update", ...trip("crash")]);
+  assert.match(stdout, /Not updated: the new run failed \(process_exit\)/);
+  assert.match(stdout, /Not updated: it is a fork/);
+  assert.deepEqual([code, box.read("trip.json"), box.read("fork.json")], [1, ...before]);
+});
+
+Deno.test("a damaged cassette, one with no command, an agent that hangs and an empty folder all fail", async () => {
+  await using box = await recordedTrip();
+  const run = (...args) => box.blackbox(["test", ...args]);
+  assert.match((await run(".", "--timeout", "1", "--", "sleep", "600")).stdout, /still running after 1 s/);
+  box.write("cut.json", box.read("trip.json").slice(0, 40));
+  box.write("blackbox.jsonc", { agents: [{ cassettes: "c?t.json", command: "true" }] });
+  const { results, ok } = JSON.parse((await run(".", "--json")).stdout);
+  assert.deepEqual([ok, results.map(({ verdict }) => verdict)], [false, ["failed", "failed"]]);
+  assert.match(results[1].problem, /No command is known/);
+  box.write("none/readme.txt", "");
+  assert.match((await run("none")).stderr, /holds no cassette/);
+  box.write("blackbox.jsonc", { agents: [{ comand: "true" }] });
+  assert.match((await run(".")).stderr, /agents\[0\]\.comand is not a setting\. Did you mean command\?/);
+});
