@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { targetOf } from "../../src/cli/run/front_door.ts";
+import { BASE_URLS } from "../../src/cli/run/provider_variables.ts";
 import { modelServer } from "../support/model_server.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { STORM, STORM_ANSWER, SUNNY_ANSWER, tripModel } from "../support/trip_model.ts";
@@ -39,4 +41,30 @@ Deno.test("the AI SDK's /messages is recorded and forked by script through the p
   await expect(box, "Stay at home.", [...FORK, "--script", "replies.json", ...agent]);
   await expect(box, "Stay at home.", ["replay", "storm.json", ...agent]);
   assert.deepEqual(model.requests.map(({ path }) => path), ["/v1/messages", "/v1/messages"]);
+});
+
+Deno.test("a provider's default host gets the path that it serves, whichever client built it", () => {
+  const target = (variable, path) => targetOf(new URL(BASE_URLS[variable]), path).href;
+  assert.equal(
+    target("ANTHROPIC_BASE_URL", "/v1/messages?beta=true"),
+    "https://api.anthropic.com/v1/messages?beta=true",
+  );
+  assert.equal(target("ANTHROPIC_BASE_URL", "/messages"), "https://api.anthropic.com/v1/messages");
+  assert.equal(target("OPENAI_BASE_URL", "/v1/responses"), "https://api.openai.com/v1/responses");
+  assert.equal(
+    target("GOOGLE_GEMINI_BASE_URL", "/v1beta/models/m:generateContent"),
+    "https://generativelanguage.googleapis.com/v1beta/models/m:generateContent",
+  );
+});
+
+Deno.test("an error that quotes the proxy's address is the same in every run", async () => {
+  const refusal = { type: "error", error: { type: "invalid_request_error", message: "No." } };
+  await using model = modelServer(({ userTexts: [text] }) =>
+    text === "Hi" ? Response.json(refusal, { status: 400 }) : { text: "Sorry." }
+  );
+  using box = sandbox(model.env);
+  const agent = ["--proxy", "--", "node", join(import.meta.dirname, "agents/quotes_error.mjs")];
+  await expect(box, "Sorry.", ["record", "--out", "error.json", ...agent]);
+  await expect(box, "Sorry.", ["replay", "error.json", ...agent]);
+  assert.match(model.requests[1].userTexts[0], new RegExp(`^${model.url} said: .*path: /v1/messages`));
 });

@@ -11,9 +11,22 @@ import type { Proxy } from "./proxy.ts";
  */
 export function frontDoor(token: string, engine: Engine, upstreams: Map<string, URL>, proxy?: Proxy): Handler {
   const links = new Map<string, Link>();
+  const ownAddress = new RegExp(`(http://[\\d.:]+)?/${token}/(${[...upstreams.keys()].join("|")})\\b`, "g");
+
+  /** Clients quote their URL in errors. This one is new in each run, so it is turned back into the provider's. */
+  function asWithoutBlackbox(text: string): string {
+    if (upstreams.size === 0 || !text.includes(token)) return text;
+    return text.replace(ownAddress, (_, origin, variable) => origin ? upstreams.get(variable)!.origin : "");
+  }
+
+  function forward(proxy: Proxy, request: Incoming, target: URL): Promise<Outbound> {
+    const text = request.headers["content-type"]?.includes("json") ? new TextDecoder().decode(request.body) : "";
+    const restored = asWithoutBlackbox(text);
+    return proxy(restored === text ? request : { ...request, body: new TextEncoder().encode(restored) }, target);
+  }
 
   async function relay(session: string, request: Incoming): Promise<Outbound> {
-    const reports = tryParse(new TextDecoder().decode(request.body));
+    const reports = tryParse(asWithoutBlackbox(new TextDecoder().decode(request.body)));
     if (!Array.isArray(reports)) return { status: 400 };
     if (!links.has(session)) links.set(session, engine.connect());
     return { status: 200, body: JSON.stringify(await Promise.all((reports as Report[]).map(links.get(session)!))) };
@@ -35,11 +48,12 @@ export function frontDoor(token: string, engine: Engine, upstreams: Map<string, 
     if (given !== token) return { status: 404 };
     if (place === "link") return relay(rest, request);
     if (!upstream) return { status: 404 };
-    return proxy ? proxy(request, targetOf(upstream, rest)) : trap(request, place, rest);
+    return proxy ? forward(proxy, request, targetOf(upstream, rest)) : trap(request, place, rest);
   };
 }
 
-function targetOf(upstream: URL, path: string): URL {
+/** Where a request for `path` goes. The path begins with the upstream's own. */
+export function targetOf(upstream: URL, path: string): URL {
   // From one variable, Anthropic's client builds /v1/messages and the AI SDK builds /messages.
   const version = upstream.hostname === "api.anthropic.com" && /^\/(?:messages|models|files)\b/.test(path) ? "/v1" : "";
   return new URL(upstream.origin + version + path);
