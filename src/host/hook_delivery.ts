@@ -42,7 +42,7 @@ function receiptOf(status: number, text: string): Receipt {
 export async function post({ home, port }: Recorder, delivery: Delivery): Promise<Receipt> {
   try {
     const token = readFileSync(home.ingestToken, "utf8").trim();
-    if (isHardened(home) && !await (await import("./spool.ts")).handOverSpool(home, port, token, ANSWER_MS)) {
+    if (isHardened(home) && !await (await import("./spool_handover.ts")).handOverSpool(home, port, token, ANSWER_MS)) {
       return { outcome: "failed", error: "it has not taken the earlier events" };
     }
     const { status, text } = await postToIntake(port, token, JSON.stringify(delivery), ANSWER_MS);

@@ -50,12 +50,15 @@ export async function serveRecorder(home: Home, port: number, events: ServeEvent
     const upkeep = reportingOnce(() => recorder.upkeep(), events.onTrouble);
     await upkeep();
     const close = await listen(recorder, port);
-    lock.markListening();
-    events.onReady(recorder, process.pid);
     const timer = setInterval(() => lock.isHeld() ? upkeep() : stop(), UPKEEP_MS);
-    await stopped;
-    clearInterval(timer);
-    await close();
+    try {
+      lock.markListening();
+      events.onReady(recorder, process.pid);
+      await stopped;
+    } finally {
+      clearInterval(timer);
+      await close();
+    }
   }).finally(restoreSignals);
 }
 

@@ -12,7 +12,7 @@ import { LiveConfig } from "./live_config.ts";
 import type { Machine } from "./machine.ts";
 import { parseDelivery } from "./parse_delivery.ts";
 import { daysBefore, purge, type Purged, type PurgeTarget } from "./purge.ts";
-import { spooledNames } from "./spool.ts";
+import { spooledNames } from "./spooled_names.ts";
 import { ensureToken } from "./tokens.ts";
 import { LedgerWriter } from "./writer.ts";
 

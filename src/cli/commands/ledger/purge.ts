@@ -4,7 +4,7 @@ import { disk } from "../../../host/private_disk.ts";
 import { administer } from "../../../host/recorder_control.ts";
 import { ownHome } from "../../../host/recorder_home.ts";
 import { daysBefore, NOTHING_PURGED } from "../../../recorder/purge.ts";
-import { spooledNames } from "../../../recorder/spool.ts";
+import { spooledNames } from "../../../recorder/spooled_names.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { headline, oneLine, print, printJson } from "../../terminal.ts";

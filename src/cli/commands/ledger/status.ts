@@ -9,7 +9,7 @@ import { readTrimmed } from "../../../ledger/disk.ts";
 import { type Health, healthOf } from "../../../recorder/health.ts";
 import type { Home } from "../../../recorder/home.ts";
 import { LiveConfig } from "../../../recorder/live_config.ts";
-import { spooledNames } from "../../../recorder/spool.ts";
+import { spooledNames } from "../../../recorder/spooled_names.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { columns, headline, oneLine, paint, print, printJson } from "../../terminal.ts";
 import { agentHooks } from "./agent_hooks.ts";
