@@ -20,8 +20,12 @@ for (const path of process.argv.slice(2)) {
   if (path.endsWith(".json")) for (const step of JSON.parse(text).steps) hash("sha256", canonical(step));
   else for (const line of text.trimEnd().split("\\n")) hash("sha256", canonical(JSON.parse(line)));
 }`;
-const NOTE_MEMORY =
-  `process.on("exit", () => require("node:fs").writeFileSync("memory", String(process.resourceUsage().maxRSS)));`;
+// On Linux, maxRSS starts from that of the process that forked this one.
+const NOTE_MEMORY = `const fs = require("node:fs");
+process.on("exit", () => {
+  const own = fs.existsSync("/proc/self/status") && fs.readFileSync("/proc/self/status", "utf8").match(/VmHWM:\\s*(\\d+)/)?.[1];
+  fs.writeFileSync("memory", own || String(process.resourceUsage().maxRSS));
+});`;
 
 const WORK = {
   verify: { args: ["a.json"], inputs: ["a.json"] },

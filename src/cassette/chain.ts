@@ -3,7 +3,11 @@ import type { Hasher } from "../core/sha256.ts";
 import { type Cassette, type Entry, type Header, SCHEMA, type Step } from "./format.ts";
 
 export function stepHash({ index, type, timestamp, payload, prevHash }: Omit<Step, "hash">, hasher: Hasher): string {
-  return hasher(canonical({ index, type, timestamp, payload, prevHash }));
+  // The canonical form of these five fields, spelt out because it is made once for every step that is ever read.
+  const previous = prevHash === null ? null : `"${prevHash}"`;
+  return hasher(
+    `{"index":${index},"payload":${canonical(payload)},"prevHash":${previous},"timestamp":${timestamp},"type":${JSON.stringify(type)}}`,
+  );
 }
 
 /** Covers every top-level field, so that renaming, re-parenting and cutting off the end are noticed too. */

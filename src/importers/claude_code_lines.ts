@@ -22,12 +22,11 @@ export function* sessionLines(transcript: Transcript, { hasher, leftOut }: Impor
   const seen = new Set<string>();
   const isRepeat = ({ number, entry, message }: SessionLine): boolean => {
     if (!message || typeof entry!.uuid !== "string") return false;
-    // A result is known by its call's id, which spares hashing the bulk of the file.
+    // A call and its result are known by the call's id, which spares hashing the bulk of the file.
     const { content } = message;
-    const gist = Array.isArray(content)
-      ? content.map((block) => isObject(block) && block.tool_use_id || block)
-      : content;
-    const key = hasher(entry!.uuid + JSON.stringify(gist));
+    const ids = Array.isArray(content) ? content.map((block) => isObject(block) && (block.tool_use_id ?? block.id)) : [];
+    const isKnownByIds = ids.length > 0 && ids.every((id) => typeof id === "string");
+    const key = `${entry!.uuid} ${entry!.type} ${isKnownByIds ? ids.join() : hasher(JSON.stringify(content))}`;
     if (seen.has(key)) leftOut.add("a repeat of an earlier line", number);
     return seen.size === seen.add(key).size;
   };
