@@ -6,7 +6,9 @@ export function stepHash({ index, type, timestamp, payload, prevHash }: Omit<Ste
   // The canonical form of these five fields, spelt out because it is made once for every step that is ever read.
   const previous = prevHash === null ? null : `"${prevHash}"`;
   return hasher(
-    `{"index":${index},"payload":${canonical(payload)},"prevHash":${previous},"timestamp":${timestamp},"type":${JSON.stringify(type)}}`,
+    `{"index":${index},"payload":${canonical(payload)},"prevHash":${previous},"timestamp":${timestamp},"type":${
+      JSON.stringify(type)
+    }}`,
   );
 }
 

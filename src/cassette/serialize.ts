@@ -45,8 +45,9 @@ function indented(value: unknown, indent: string): string {
 /** At most this much room is left after the value's JSON. It spares writing out a long value at every level. */
 function roomLeft(value: unknown, room: number): number {
   if (typeof value !== "object" || value === null) return room - (typeof value === "string" ? value.length + 2 : 1);
-  if (Array.isArray(value)) { for (let at = 0; at < value.length && room >= 0; at++) room = roomLeft(value[at], room - 1); }
-  else {
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length && room >= 0; at++) room = roomLeft(value[at], room - 1);
+  } else {
     for (const key in value) {
       const field = (value as Record<string, unknown>)[key];
       if (field !== undefined && room >= 0) room = roomLeft(field, room - key.length - 4);

@@ -2,6 +2,7 @@ import type { Entry } from "../cassette/format.ts";
 import { type Message, type Part, textOf } from "../cassette/messages.ts";
 import { BlackboxError } from "../core/errors.ts";
 import { isObject, type Json, type JsonObject, omit } from "../core/json.ts";
+import { shorten } from "../core/words.ts";
 import { anthropic } from "../providers/anthropic.ts";
 import { openaiChat } from "../providers/openai_chat.ts";
 import type { ImportContext, Transcript } from "./importer.ts";
@@ -11,6 +12,7 @@ import { timeOf } from "./time.ts";
 import { CASSETTE, kindOf, parseDocument, SESSION, WrongKindError } from "./wrong_kind.ts";
 
 const WANTED = "a chat transcript";
+const ROLES = ["system", "developer", "user", "assistant", "tool", "function"];
 const OPENAI_FIELDS = ["tool_calls", "tool_call_id", "function_call", "refusal"];
 const OPENAI_PARTS = ["image_url", "input_audio", "file", "refusal"];
 
@@ -50,6 +52,8 @@ export function* importChatJson(transcript: Transcript, { masker, now }: ImportC
 
 function messageProblem(item: Json): string | undefined {
   if (!isObject(item) || typeof item.role !== "string") return "is not a message, which is an object with a role";
+  // A reply under another name, such as `ai`, would be taken for part of a prompt.
+  if (!ROLES.includes(item.role)) return `has the role ${JSON.stringify(shorten(item.role, 30))}. Use ${ROLES.join(", ")}`;
   if (!isStorable(item)) return UNSTORABLE;
   const { content, tool_calls: calls } = item;
   const hasContent = typeof content === "string" || Array.isArray(content);

@@ -73,7 +73,7 @@ class Session {
 
   close(): void {
     if (this.#damagedLine) this.#end = undefined;
-    this.#noteDamage("cut off");
+    this.#noteDamage("cut off or damaged");
     if (this.#waitingPrompt) {
       this.conversation.noReply(this.#time, this.#settings);
       this.hasRequest = true;

@@ -24,7 +24,9 @@ export function* sessionLines(transcript: Transcript, { hasher, leftOut }: Impor
     if (!message || typeof entry!.uuid !== "string") return false;
     // A call and its result are known by the call's id, which spares hashing the bulk of the file.
     const { content } = message;
-    const ids = Array.isArray(content) ? content.map((block) => isObject(block) && (block.tool_use_id ?? block.id)) : [];
+    const ids = Array.isArray(content)
+      ? content.map((block) => isObject(block) && (block.tool_use_id ?? block.id))
+      : [];
     const isKnownByIds = ids.length > 0 && ids.every((id) => typeof id === "string");
     const key = `${entry!.uuid} ${entry!.type} ${isKnownByIds ? ids.join() : hasher(JSON.stringify(content))}`;
     if (seen.has(key)) leftOut.add("a repeat of an earlier line", number);

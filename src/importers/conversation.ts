@@ -1,7 +1,7 @@
 import type { Entry, ModelOutput, RunEnd } from "../cassette/format.ts";
 import type { Masker } from "../cassette/masker.ts";
 import type { Message, Part, ToolResultPart } from "../cassette/messages.ts";
-import type { JsonObject } from "../core/json.ts";
+import { type JsonObject, mapFields } from "../core/json.ts";
 import { ForeignIds } from "./foreign_ids.ts";
 import { type Point, requestUpTo, START } from "./message_tree.ts";
 import { answerCall, type OpenCall, openCall } from "./tool_steps.ts";
@@ -108,7 +108,8 @@ export class Conversation {
   /** Lets go of the last turn. Without an `end`, the run is incomplete. */
   close(timestamp: number, end?: RunEnd): void {
     this.#closeTurn();
-    if (end) this.#emit({ type: "metadata", timestamp, payload: this.#options.masker.json(end) });
+    const message = this.#options.masker.json(end?.message);
+    if (end) this.#emit({ type: "metadata", timestamp, payload: { ...end, message } });
   }
 
   /** The steps that are complete, and not yet taken. */
@@ -145,6 +146,15 @@ export class Conversation {
   }
 
   #scrub(part: Part): Part {
-    return this.#options.masker.json(this.#ids.rename(part));
+    return this.#mask(this.#ids.rename(part));
+  }
+
+  /** A part's type and placeholder are ours, so a pattern such as `\d+` must leave them alone. */
+  #mask(part: Part): Part {
+    return mapFields(part, (value, key) => {
+      if (key === "type" || key === "id") return value;
+      if (key === "content" && Array.isArray(value)) return value.map((inner) => this.#mask(inner as Part));
+      return key === "extra" ? this.#options.masker.data(value) : this.#options.masker.json(value, key);
+    }) as Part;
   }
 }

@@ -67,9 +67,13 @@ Deno.test("a chat that ends on a question, a call or a result is incomplete", ()
 Deno.test("redact masks private text everywhere", () => {
   const text = JSON.stringify(imported(OPENAI, { redact: [/Oslo/] }));
   assert.ok(!text.includes("Oslo") && text.includes("[redacted]"));
+  const broad = imported(OPENAI, { redact: [/\d+|tool|success/] });
+  assertCassette(broad, { status: "success", tools: ["weather"] });
+  assert.equal(payloads(broad, "model_output")[0].parts[0].id, "call-0");
 });
 
 Deno.test("what is not a chat is refused, with the place and the cause", () => {
+  assert.throws(() => imported([ASK, { ...ANSWER, role: "ai" }]), /messages\[1\] has the role "ai"/);
   assert.throws(() => imported([]), /no messages/);
   assert.throws(() => imported({ items: [] }), /neither a list of messages/);
   assert.throws(() => imported([ASK, "hi"]), /messages\[1\] is not a message/);

@@ -121,7 +121,7 @@ Deno.test("a run that stopped mid-tool, mid-line, unanswered or interrupted is i
   const midTool = imported([...start, call("m1", "A")]);
   assert.deepEqual([midTool.status, midTool.steps.at(-1).payload.unfinished], ["incomplete", true]);
   const midLine = imported([...start, '{"type":"user","mess']);
-  assert.deepEqual([midLine.status, midLine.reasons], ["incomplete", ["1 cut off"]]);
+  assert.deepEqual([midLine.status, midLine.reasons], ["incomplete", ["1 cut off or damaged"]]);
   const unanswered = imported([...start, user("more")]);
   assert.deepEqual([unanswered.status, unanswered.requests[1]], ["incomplete", "go hi more"]);
   assert.equal(imported([...start, user("[Request interrupted by user]")]).status, "incomplete");

@@ -12,8 +12,8 @@ const CASES = [
 
 const ASKS = {
   bash: (typed) =>
-    `source script; COMP_WORDS=(blackbox ${typed}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _blackbox; printf '%s\\n' "\${COMPREPLY[@]}"`,
-  fish: (typed) => `source script; complete -C 'blackbox ${typed}'`,
+    `source ./script; COMP_WORDS=(blackbox ${typed}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _blackbox; printf '%s\\n' "\${COMPREPLY[@]}"`,
+  fish: (typed) => `source ./script; complete -C 'blackbox ${typed}'`,
 };
 
 for (const [shell, ask] of Object.entries(ASKS)) {
