@@ -22,6 +22,13 @@ export function parseJson(text: string, name: string, { comments = false }: { co
   throw new BlackboxError(`Cannot read ${name}: ${faultIn(json)}.`);
 }
 
+const QUICK_TO_PARSE = 100_000;
+
+/** Whether a text is long, and nests past the limit. `JSON.parse` would take seconds over it. */
+export function isSlowlyDeep(text: string): boolean {
+  return text.length > QUICK_TO_PARSE && keysWritten(text) === undefined;
+}
+
 const [QUOTE, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [34, 58, 91, 93, 123, 125];
 
 /** How many keys the text has, or `undefined` when it nests too deeply. */

@@ -53,7 +53,9 @@ export function* importChatJson(transcript: Transcript, { masker, now }: ImportC
 function messageProblem(item: Json): string | undefined {
   if (!isObject(item) || typeof item.role !== "string") return "is not a message, which is an object with a role";
   // A reply under another name, such as `ai`, would be taken for part of a prompt.
-  if (!ROLES.includes(item.role)) return `has the role ${JSON.stringify(shorten(item.role, 30))}. Use ${ROLES.join(", ")}`;
+  if (!ROLES.includes(item.role)) {
+    return `has the role ${JSON.stringify(shorten(item.role, 30))}. Use ${ROLES.join(", ")}`;
+  }
   if (!isStorable(item)) return UNSTORABLE;
   const { content, tool_calls: calls } = item;
   const hasContent = typeof content === "string" || Array.isArray(content);

@@ -1,6 +1,7 @@
 import { BlackboxError } from "../core/errors.ts";
 import { isObject, type JsonObject, tryParse } from "../core/json.ts";
 import { accidentOn } from "../core/json_fault.ts";
+import { isSlowlyDeep } from "../core/parse_json.ts";
 import type { ImportContext, Transcript } from "./importer.ts";
 import { isStorable, UNSTORABLE } from "./stored_value.ts";
 import { CASSETTE, CHAT, kindOf, WrongKindError } from "./wrong_kind.ts";
@@ -55,8 +56,10 @@ function* parsedLines(transcript: Transcript): Generator<SessionLine> {
   const { name } = transcript;
   let number = 0;
   let isFirst = true;
+  const unstorable = (): Error => new BlackboxError(`Cannot import ${name}: line ${number} ${UNSTORABLE}.`);
   for (const text of transcript.lines()) {
     number++;
+    if (isSlowlyDeep(text)) throw unstorable();
     const entry = tryParse(text) ?? tryParse(text.replace(/^[\0\ufeff]+/, ""));
     if (entry === undefined && !text.trim()) continue;
     const accident = entry === undefined && accidentOn(text, number);
@@ -70,9 +73,7 @@ function* parsedLines(transcript: Transcript): Generator<SessionLine> {
     const { type, message } = entry;
     const hasMessage = (type === "user" || type === "assistant") && isObject(message) &&
       (typeof message.content === "string" || Array.isArray(message.content));
-    if (hasMessage && !isStorable(message.content)) {
-      throw new BlackboxError(`Cannot import ${name}: line ${number} ${UNSTORABLE}.`);
-    }
+    if (hasMessage && !isStorable(message.content)) throw unstorable();
     yield { number, entry, message: hasMessage ? message : undefined };
   }
   if (isFirst) throw new BlackboxError(`Cannot import ${name}: it is empty.`);

@@ -2,7 +2,7 @@ import { SCHEMA } from "../cassette/format.ts";
 import { USAGE_SCHEMA } from "../cassette/usage.ts";
 import { BlackboxError } from "../core/errors.ts";
 import { isObject, type Json, tryParse } from "../core/json.ts";
-import { parseJson } from "../core/parse_json.ts";
+import { isSlowlyDeep, parseJson } from "../core/parse_json.ts";
 import { shorten } from "../core/words.ts";
 
 /** A file that is sound, but of another kind than the one asked for. */
@@ -39,8 +39,9 @@ export function parseDocument(text: string, name: string, wanted: string): Json 
   try {
     return parseJson(text, name);
   } catch (error) {
-    const firstLine = tryParse(text.trimStart().split("\n", 1)[0]!) ?? null;
-    throw kindOf(firstLine) === SESSION ? new WrongKindError(name, SESSION, wanted) : error;
+    const firstLine = text.trimStart().split("\n", 1)[0]!;
+    const isSession = !isSlowlyDeep(firstLine) && kindOf(tryParse(firstLine) ?? null) === SESSION;
+    throw isSession ? new WrongKindError(name, SESSION, wanted) : error;
   }
 }
 
