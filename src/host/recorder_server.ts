@@ -59,6 +59,9 @@ export async function serveRecorder(home: Home, port: number, events: ServeEvent
       clearInterval(timer);
       await close();
     }
+    if (lock.isHeld() && !recorder.health().recording) {
+      events.onTrouble("Stopping while the ledger cannot be written. Events that no hook could spool are lost.");
+    }
   }).finally(restoreSignals);
 }
 

@@ -1,4 +1,4 @@
-import { UsageError } from "../../../core/errors.ts";
+import { BlackboxError, UsageError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import { disk } from "../../../host/private_disk.ts";
 import { administer } from "../../../host/recorder_control.ts";
@@ -26,7 +26,8 @@ export default defineCommand({
     const target = days === undefined ? { session } : { before: daysBefore(new Date(), wholeNumber(days, "--days")) };
     const home = ownHome("purge");
     const isUnused = !disk.stat(home.ledger) && spooledNames(disk, home).length === 0;
-    const purged = isUnused && days ? NOTHING_PURGED : await administer(home, "purge", target);
+    if (isUnused && !days) throw new BlackboxError(`Cannot purge that session: there is no ledger in ${home.folder}.`);
+    const purged = isUnused ? NOTHING_PURGED : await administer(home, "purge", target);
     if (json) return printJson({ schema: "blackbox.cli/v1", ...purged });
     if (purged.seq === null) return print(headline("purge", "there was nothing to erase"));
     const whose = session ? `session ${oneLine(purged.sessions[0]!)}` : count(purged.erased_keys.length, "session");

@@ -5,7 +5,7 @@ import { headline, print } from "../../terminal.ts";
 
 export default defineCommand({
   usage: ["stop"],
-  about: `Stops the recorder, once it has written all that it has taken in. The next hook starts it again: to stop
+  about: `Stops the recorder, after the events under way. The next hook starts it again: to stop
     recording for good, run blackbox uninstall.`,
   flags: {},
   examples: ["stop"],

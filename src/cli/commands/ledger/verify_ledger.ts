@@ -74,7 +74,9 @@ function locate(path: string | undefined): { ledger: string; home?: Home } {
 }
 
 function readKey(path: string): PublicKey {
-  const key = cryptography.publicKey(readText(path, SMALL_FILE_BYTES).replace(/\s*\n\s*/g, "\n").trim());
+  const key = cryptography.publicKey(
+    readText(path, SMALL_FILE_BYTES).split(/[\r\n]+/).map((line) => line.trim()).join("\n"),
+  );
   if (key) return key;
   throw new BlackboxError(
     `Cannot read ${path}: it is not an Ed25519 public key in PEM form, such as keys/key.pub.pem.`,
