@@ -1,7 +1,9 @@
 import { type Json, omit } from "../core/json.ts";
+import { withReplayedTurns } from "./anthropic_thread.ts";
 import type { Codec, Loose } from "./codec.ts";
 import { cannotGoLive, isMadeUp } from "./placeholders.ts";
 import { rewrite, unlessSame } from "./rewrite.ts";
+import { bodyOf } from "./serve_reply.ts";
 import { changeResult, readItem, readStop, type Shape, writeParts, writeStop } from "./shapes.ts";
 
 const SHAPES: Shape[] = [
@@ -29,8 +31,9 @@ export const anthropic: Codec = {
     })),
   deltas: /^\.delta\.(text|thinking|partial_json|content)$/,
 
-  prepareLive(body: Loose, past) {
-    if (!Array.isArray(body.messages)) return body;
+  prepareLive(sent, past) {
+    if (!Array.isArray(sent.messages)) return sent;
+    const body = withReplayedTurns(sent, past, (reply) => bodyOf(anthropic, reply));
     const prefixes = new Map<Json, string>();
     const messages = rewrite(body.messages.map(withoutUnsigned), (value: Loose, path) => {
       if (path === ".content.input") return value;
