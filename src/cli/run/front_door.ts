@@ -36,6 +36,7 @@ export function frontDoor(token: string, engine: Engine, upstreams: Map<string, 
     if (method === "HEAD") return { status: 404 };
     const message =
       `A client without bb.fetch sent ${method} ${path.replace(/\?.*/s, "")} to ${variable}, and was stopped. ` +
+      (links.size === 0 ? "The agent never called blackbox(). " : "") +
       "Pass bb.fetch to every client, or record and replay with --proxy.";
     engine.fail({ kind: "broken", message });
     const { chunks, ...head } = refusal(`[blackbox] ${message}`);
