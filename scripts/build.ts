@@ -1,10 +1,19 @@
-// Builds dist/, which is what the npm package holds: the CLI for Node, and the two libraries with their types.
+// Builds dist/, which is what the npm package holds: the CLI for Node, and the libraries with their types.
 import { stop, transform } from "esbuild";
+import { thirdPartyNotices } from "./notices.ts";
 
-async function bundle(...args: string[]): Promise<void> {
-  const { success } = await new Deno.Command(Deno.execPath(), { args: ["bundle", "--quiet", ...args] }).spawn().status;
+const LIBRARIES = [
+  { name: "sdk", entry: "sdk.ts", platform: "browser" },
+  { name: "mod", entry: "mod.ts", platform: "browser" },
+  { name: "testing", entry: "src/testing/with_cassette.ts", platform: "deno" },
+];
+
+async function run(program: string, ...args: string[]): Promise<void> {
+  const { success } = await new Deno.Command(program, { args }).spawn().status;
   if (!success) Deno.exit(1);
 }
+
+const bundle = (...args: string[]): Promise<void> => run(Deno.execPath(), "bundle", "--quiet", ...args);
 
 /** Node takes longer to start its ES module loader than the CLI takes to answer a hook. */
 async function toCommonJs(path: string): Promise<void> {
@@ -18,22 +27,29 @@ async function toCommonJs(path: string): Promise<void> {
 }
 
 async function buildCli(): Promise<void> {
-  await bundle("--code-splitting", "--outdir", "dist", "cli.ts");
+  const [notices] = await Promise.all([
+    thirdPartyNotices("cli.ts"),
+    bundle("--code-splitting", "--outdir", "dist", "cli.ts"),
+  ]);
+  await Deno.writeTextFile("dist/THIRD_PARTY_NOTICES.txt", notices);
   for await (const { name } of Deno.readDir("dist")) if (name.endsWith(".js")) await toCommonJs(`dist/${name}`);
   await Deno.writeTextFile("dist/package.json", '{ "type": "commonjs" }\n');
   await Deno.chmod("dist/cli.js", 0o755);
 }
 
-async function buildLibrary(name: string, entry: string, platform: string): Promise<void> {
-  await bundle("--declaration", "--minify", "--platform", platform, "--output", `dist/lib/${name}.js`, entry);
+async function buildLibrary({ name, entry, platform }: typeof LIBRARIES[number]): Promise<void> {
+  await bundle("--minify", "--platform", platform, "--output", `dist/lib/${name}.js`, entry);
+  await Deno.writeTextFile(`dist/lib/${name}.d.ts`, `export * from "./types/${entry.replace(/ts$/, "js")}";\n`);
   await Deno.writeTextFile("dist/lib/package.json", '{ "type": "module" }\n');
 }
 
+/** What `deno bundle --declaration` writes still imports source files, which the package does not hold. */
+function buildTypes(): Promise<void> {
+  const flags = "--declaration --emitDeclarationOnly --noCheck --ignoreConfig --strict --module nodenext";
+  const places = ["--rootDir", ".", "--outDir", "dist/lib/types", ...LIBRARIES.map(({ entry }) => entry)];
+  return run("node", "node_modules/typescript/bin/tsc", ...flags.split(" "), ...places);
+}
+
 await Deno.remove("dist", { recursive: true }).catch(() => {});
-await Promise.all([
-  buildCli(),
-  buildLibrary("sdk", "sdk.ts", "browser"),
-  buildLibrary("mod", "mod.ts", "browser"),
-  buildLibrary("testing", "src/testing/with_cassette.ts", "deno"),
-]);
+await Promise.all([buildCli(), buildTypes(), ...LIBRARIES.map(buildLibrary)]);
 await stop();
