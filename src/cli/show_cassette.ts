@@ -57,7 +57,7 @@ export function labelled(rows: [label: string, value: string | undefined][]): st
 }
 
 export function statusText({ status, reason }: Outcome): string {
-  return reason ? `${status} (${reason})` : status;
+  return reason ? `${status}: ${reason}` : status;
 }
 
 /** The tool calls in order, as many as fit. */

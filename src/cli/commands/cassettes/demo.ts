@@ -4,6 +4,7 @@ import { UsageError } from "../../../core/errors.ts";
 import { count, shellQuote } from "../../../core/words.ts";
 import { DEMO_PROMPTS, demoModel, runDemoAgent } from "../../../demo/agent.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { statusText } from "../../show_cassette.ts";
 import { headline, oneLine, print, printJson } from "../../terminal.ts";
 import { demoLedgerCommand, LEDGER_DEMO_FLAGS } from "../ledger/demo_ledger.ts";
 import { saveInto } from "./save_into.ts";
@@ -38,7 +39,7 @@ export default defineCommand({
     }
     if (flags.json) return printJson({ schema: "blackbox.cli/v1", cassettes: written });
     for (const { path, steps, outcome } of written) {
-      print(headline("demo", `wrote ${oneLine(path)} (${count(steps, "step")}, ${outcome.status})`));
+      print(headline("demo", `wrote ${oneLine(path)} (${count(steps, "step")}, ${statusText(outcome)})`));
     }
     print(`Next: blackbox inspect ${shellQuote(written[0]!.path)}`);
   },

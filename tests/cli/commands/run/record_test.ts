@@ -35,7 +35,7 @@ Deno.test("record does not call it a success when the agent never used Blackbox,
 Deno.test("an agent that crashes leaves a cassette that verifies, and its exit code is passed on", async () => {
   await using box = await recordedTrip();
   const { code, stderr } = await box.blackbox(["record", "--out", "runs/crash.json", "--id", "oops", ...trip("crash")]);
-  assert.deepEqual([code, stderr], [3, "◼ blackbox · record  wrote runs/crash.json (7 steps, error (process_exit))\n"]);
+  assert.deepEqual([code, stderr], [3, "◼ blackbox · record  wrote runs/crash.json (7 steps, error: process_exit)\n"]);
   assert.equal(box.readJson("runs/crash.json").id, "oops");
   await verifies(box, "runs/crash.json");
 });

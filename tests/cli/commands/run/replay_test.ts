@@ -66,7 +66,7 @@ Deno.test("a cassette that is missing or edited is refused before the agent star
 Deno.test("without bb.finish the exit codes are compared, and replay says that no result was", async () => {
   await using box = await recordedTrip("no-finish", "exit-4");
   const same = await box.blackbox(["replay", "trip.json", ...trip("no-finish", "exit-4")]);
-  assert.match(same.stderr, /PASS.*\(error \(process_exit\)\)\nNo result was compared/);
+  assert.match(same.stderr, /PASS.*\(error: process_exit\)\nNo result was compared/);
   assert.equal(same.code, 0);
   assert.equal((await box.blackbox(["replay", "trip.json", ...trip("no-finish")])).code, 1);
 });
