@@ -51,5 +51,7 @@ function buildTypes(): Promise<void> {
 }
 
 await Deno.remove("dist", { recursive: true }).catch(() => {});
-await Promise.all([buildCli(), buildTypes(), ...LIBRARIES.map(buildLibrary)]);
+// The first `deno bundle` on a machine installs its bundler, and two at once spoil each other's copy.
+await buildLibrary(LIBRARIES[0]!);
+await Promise.all([buildCli(), buildTypes(), ...LIBRARIES.slice(1).map(buildLibrary)]);
 await stop();
