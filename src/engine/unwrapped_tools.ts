@@ -14,17 +14,23 @@ import { canonical } from "../core/canonical.ts";
 import { type Json, tryParse } from "../core/json.ts";
 import { resultSlots } from "./result_slots.ts";
 
+interface Asked {
+  part: ToolCallPart;
+  /** The step of the reply that holds it. */
+  index: number;
+}
+
 /** Finds the tools that ran without Blackbox: the model asked for them, a request holds their result, and no step does. */
 export class UnwrappedTools {
-  #asked: { part: ToolCallPart; index: number }[] = [];
+  #asked: Asked[] = [];
   #wrapped: { name: string; args: string; index: number }[] = [];
   #seen = new Set<string>();
-  #written = new Set<string>();
+  #written: { slot: string; index: number }[] = [];
 
   /** Takes note of a step that is already on the tape. */
   observe({ type, payload }: Entry, index: number): void {
     if (type === "model_output") this.#asked.push(...toolCallsOf(payload.parts).map((part) => ({ part, index })));
-    if (type === "tool_result" && payload.slot) this.#written.add(payload.slot);
+    if (type === "tool_result" && payload.slot) this.#written.push({ slot: payload.slot, index });
     if (type === "tool_call" && !payload.unwrapped) {
       this.#wrapped.push({ name: payload.name, args: canonical(payload.args[0]), index });
     }
@@ -33,24 +39,19 @@ export class UnwrappedTools {
   /** The steps that belong before a request with these messages. */
   stepsFor(messages: Message[]): [ToolCall, ToolResult][] {
     if (this.#asked.length === 0) return [];
-    return resultSlots(messages).flatMap(({ key, part }): [ToolCall, ToolResult][] => {
-      if (this.#seen.has(key)) return [];
+    const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
+    return resultSlots(messages).flatMap(({ key, at, part }): [ToolCall, ToolResult][] => {
+      // Without ids, another conversation may use a key again. Then it answers that conversation's last reply.
+      const isNew = !this.#seen.has(key);
+      if (!isNew && at < lastReply) return [];
       this.#seen.add(key);
-      const asked = take(this.#asked, ({ part: call }) =>
-        call.id ? call.id === part.id : key.startsWith(call.name + call.arguments)) ??
-        take(this.#asked, ({ part: call }) =>
-          !call.id && call.name === part.name);
-      if (!asked || this.#written.has(key) || this.#wasWrapped(asked.part, asked.index)) {
-        return [];
-      }
-      const { name } = asked.part;
-      const { value: args, keyOrder } = pinKeyOrder([argumentsOf(asked.part)]);
-      return [[{ name, args: args as Json[], keyOrder, unwrapped: true }, {
-        name,
-        ...resultOf(part),
-        unwrapped: true,
-        slot: key,
-      }]];
+      const isExact = ({ part: call }: Asked): boolean =>
+        call.id ? call.id === part.id : key.startsWith(call.name + call.arguments);
+      const isNamesake = ({ part: call }: Asked): boolean => isNew && !call.id && call.name === part.name;
+      const asked = take(this.#asked, isExact) ?? take(this.#asked, isNamesake);
+      if (!asked) return [];
+      const isWritten = take(this.#written, (written) => written.slot === key && written.index > asked.index);
+      return isWritten || this.#wasWrapped(asked.part, asked.index) ? [] : [stepsOf(asked.part, part, key)];
     });
   }
 
@@ -64,6 +65,15 @@ export class UnwrappedTools {
       );
     return Boolean(claim(true, true) ?? claim(true, false) ?? (args !== "{}" && claim(false, true)));
   }
+}
+
+function stepsOf(call: ToolCallPart, result: ToolResultPart, slot: string): [ToolCall, ToolResult] {
+  const { name } = call;
+  const { value: args, keyOrder } = pinKeyOrder([argumentsOf(call)]);
+  return [
+    { name, args: args as Json[], keyOrder, unwrapped: true },
+    { name, ...resultOf(result), unwrapped: true, slot },
+  ];
 }
 
 function take<T>(list: T[], test: (item: T) => boolean): T | undefined {
