@@ -68,3 +68,15 @@ Deno.test("an error that quotes the proxy's address is the same in every run", a
   await expect(box, "Sorry.", ["replay", "error.json", ...agent]);
   assert.match(model.requests[1].userTexts[0], new RegExp(`^${model.url} said: .*path: /v1/messages`));
 });
+
+Deno.test("a run on Azure replays where none of its variables is set", async () => {
+  await using model = modelServer(() => ({ text: "Hello." }));
+  using box = sandbox();
+  const agent = ["--proxy", "--", "node", join(import.meta.dirname, "agents/azure.mjs")];
+  const env = { ...model.env, OPENAI_BASE_URL: "", AZURE_OPENAI_ENDPOINT: model.url, AZURE_OPENAI_API_KEY: "dummy" };
+  const recorded = await box.blackbox(["record", "--out", "azure.json", ...agent], { env });
+  assert.equal(recorded.code, 0, recorded.stderr);
+  await expect(box, "Hello.", ["replay", "azure.json", ...agent]);
+  const sent = model.requests.map(({ path }) => path);
+  assert.deepEqual(sent, ["/openai/deployments/big/chat/completions?api-version=2024-10-21"]);
+});
