@@ -2,7 +2,9 @@ import fs from "node:fs";
 import { dirname } from "node:path";
 import process from "node:process";
 import { codeOf } from "../core/errors.ts";
+import { attempt } from "./failure.ts";
 import { exists } from "./files.ts";
+import { askShell } from "./shell.ts";
 
 /** A file that only grows. What `append` has written survives this process being killed. */
 export interface AppendFile {
@@ -30,10 +32,28 @@ export function checkWritable(path: string): void {
 
 export const ownPid: number = process.pid;
 
+// It fails where it cannot tell. Another user's process is closed to us, but then it does not write a file of ours.
+const FIND_HOLDER = `
+[ -d /proc/self/fd ] || { command -v lsof > /dev/null || exit 1; lsof -t -a \${2:+-p $2} -- "$1"; exit 0; }
+[ -r /proc/$2/fd ] || [ -O "$1" ] || [ -z "$2" ] || exit 1
+for file in /proc/\${2:-[0-9]*}/fd/*; do [ "$file" -ef "$1" ] && echo "$file" | cut -d/ -f3; done; exit 0`;
+
+/**
+ * The process that has this file open: `pid`, or any if the file does not name its writer yet. That a pid runs says
+ * little, since pids are used again, so it is only the answer of last resort.
+ */
+export function holderOf(path: string, pid?: number): number | undefined {
+  const holders = askShell(FIND_HOLDER, path, String(pid ?? ""));
+  if (holders !== undefined) return parseInt(holders) || undefined;
+  return pid && attempt(`tell whether process ${pid} still writes ${path}`, () => isRunning(pid)) ? pid : undefined;
+}
+
+/** Whether a process other than this one has that pid. */
 export function isRunning(pid: number): boolean {
   try {
     return pid !== ownPid && process.kill(pid, 0);
   } catch (error) {
-    return codeOf(error) === "EPERM";
+    if (codeOf(error) === "EPERM" || codeOf(error) === "ESRCH") return codeOf(error) === "EPERM";
+    throw error;
   }
 }

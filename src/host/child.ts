@@ -3,6 +3,7 @@ import process from "node:process";
 import { BlackboxError, codeOf } from "../core/errors.ts";
 import { causeOf } from "./failure.ts";
 import { onDeno, type StopSignal } from "./process.ts";
+import { startSweeper } from "./sweeper.ts";
 
 export interface ChildOptions {
   /** Added to this process's environment. */
@@ -19,6 +20,7 @@ export interface Exit {
 }
 
 export interface Child {
+  pid: number;
   exited: Promise<Exit>;
   kill(signal: StopSignal | "SIGKILL"): void;
 }
@@ -42,11 +44,23 @@ export function shellCommand(line: string): string[] {
   return process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c", line] : ["sh", "-c", line];
 }
 
-/** Starts a program, with no shell in between. */
+/** Starts a program, with no shell in between. It has `exited` once all that it started has ended too. */
 export async function startChild([program, ...args]: string[], options: ChildOptions = {}): Promise<Child> {
+  const sweeper = startSweeper();
   try {
-    return await (onDeno ? startOnDeno : startOnNode)(program!, args, options);
+    const env = { ...options.env, ...sweeper.env };
+    const { pid, exited, kill } = await (onDeno ? startOnDeno : startOnNode)(program!, args, { ...options, env });
+    return {
+      pid,
+      exited: exited.finally(sweeper.sweep),
+      kill(signal) {
+        // A shell neither dies of SIGINT nor passes it on: it waits for its command to die of it.
+        if (signal === "SIGINT") sweeper.interrupt(pid);
+        kill(signal);
+      },
+    };
   } catch (error) {
+    await sweeper.sweep();
     const missing = codeOf(error) === "ENOENT" || (error as Error).name === "NotFound";
     const hint = program!.includes(" ") ? " Leave out the quotes around the command and its arguments." : "";
     const cause = missing ? `there is no such program.${hint}` : `${causeOf(error)}.`;
@@ -70,7 +84,8 @@ function startOnNode(program: string, args: string[], { env, cwd, onOutput }: Ch
     child.on("close", (code, signal) => resolve(signal ? { code: exitCodeFor(signal), signal } : { code: code! }))
   );
   return new Promise((resolve, reject) => {
-    child.on("error", reject).on("spawn", () => resolve({ exited, kill: (signal) => void child.kill(signal) }));
+    child.on("error", reject);
+    child.on("spawn", () => resolve({ pid: child.pid!, exited, kill: (signal) => void child.kill(signal) }));
   });
 }
 
@@ -90,5 +105,5 @@ function startOnDeno(program: string, args: string[], { env, cwd, onOutput }: Ch
     clearTimeout(timer);
     return { code, signal: signal ?? undefined };
   });
-  return { exited, kill: (signal) => void (running && child.kill(signal)) };
+  return { pid: child.pid, exited, kill: (signal) => void (running && child.kill(signal)) };
 }

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { decodeText } from "../core/decode_text.ts";
@@ -64,8 +64,7 @@ export function isSameFile(first: string, second: string): boolean {
 /** Writes a file whole or not at all, making its folder if need be. A failure leaves what was there before. */
 export function replaceFile(path: string, content: string | Uint8Array | Iterable<string>, mode?: number): void {
   attempt(`write ${path}`, () => {
-    // Renaming onto a link would replace the link and leave its target stale.
-    const target = exists(path) && fs.lstatSync(path).isSymbolicLink() ? fs.realpathSync(path) : path;
+    const target = targetOf(path);
     const draft = `${target}.${process.pid}.tmp`;
     if (!exists(dirname(target))) fs.mkdirSync(dirname(target), { recursive: true });
     const file = fs.openSync(draft, "w", mode);
@@ -82,6 +81,20 @@ export function replaceFile(path: string, content: string | Uint8Array | Iterabl
       removeFile(draft);
       throw error;
     }
+  });
+}
+
+/** Renaming onto a link would replace the link and leave its target stale. */
+function targetOf(path: string): string {
+  return exists(path) && fs.lstatSync(path).isSymbolicLink() ? fs.realpathSync(path) : path;
+}
+
+/** The drafts of a file: what `replaceFile` is writing, or was when its process was killed. */
+export function draftsOf(path: string): { path: string; pid: number }[] {
+  const target = targetOf(path);
+  return fs.readdirSync(dirname(target)).flatMap((name) => {
+    const [, of, pid] = name.match(/^(.*)\.([1-9]\d*)\.tmp$/s) ?? [];
+    return of === basename(target) ? { path: join(dirname(target), name), pid: Number(pid) } : [];
   });
 }
 

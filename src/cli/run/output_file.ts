@@ -1,21 +1,21 @@
 import { sealCassette } from "../../cassette/chain.ts";
 import type { Cassette, Entry, Header } from "../../cassette/format.ts";
-import { journalHeadLine, journalLine, readJournal } from "../../cassette/journal.ts";
+import { journalHeadLine, journalLine } from "../../cassette/journal.ts";
 import { runEndOf } from "../../cassette/outcome.ts";
 import { serializeCassette } from "../../cassette/serialize.ts";
 import { BlackboxError, messageOf } from "../../core/errors.ts";
 import { shellQuote } from "../../core/words.ts";
 import { type AppendFile, checkWritable, createAppendFile, isRunning, ownPid } from "../../host/append_file.ts";
 import { attempt } from "../../host/failure.ts";
-import { basename, exists, readBytes, removeFile, replaceFile } from "../../host/files.ts";
+import { basename, draftsOf, exists, readBytes, removeFile, replaceFile } from "../../host/files.ts";
 import { nativeSha256 } from "../../host/sha256.ts";
+import { mayRunShell } from "../../host/shell.ts";
+import { journalNotice, journalPathOf } from "./journal_notice.ts";
 
 export interface Saved {
   path: string;
   cassette: Cassette;
 }
-
-export const journalPathOf = (out: string): string => `${out}.journal`;
 
 export const idFromPath = (path: string): string => basename(path).replace(/\.json$/i, "");
 
@@ -28,9 +28,15 @@ export class OutputFile {
 
   /** Throws if the cassette could not be written, so that this is known before the agent starts. */
   constructor(path: string, header: Header) {
-    checkReplaceable(path);
-    const journal = attempt(`write ${path}`, () => createAppendFile(journalPathOf(path)));
-    if (!journal) throw new BlackboxError(explainJournal(path));
+    let journal: AppendFile | undefined;
+    for (let tries = 0; !journal; tries++) {
+      // If another run makes its journal between these two calls, the next check names that run.
+      checkReplaceable(path);
+      if (tries === 3) {
+        throw new BlackboxError(`Cannot write ${path}: ${journalPathOf(path)} is in the way. Remove it.`);
+      }
+      journal = attempt(`write ${path}`, () => createAppendFile(journalPathOf(path)));
+    }
     this.#path = path;
     this.#header = header;
     this.#journal = journal;
@@ -50,12 +56,13 @@ export class OutputFile {
   journal = (index: number, entry: Entry): void => this.#append(journalLine(index, entry));
 
   save(entries: Entry[]): Saved {
+    // With the outcome in the journal, `recover` gives the very cassette that this would have written.
+    if (runEndOf(entries)) ifPossible(() => this.journal(entries.length - 1, entries.at(-1)!));
     try {
       const saved = saveCassette(this.#path, sealCassette(this.#header, entries, nativeSha256));
       this.discard();
       return saved;
     } catch (error) {
-      this.#keep(entries);
       throw new BlackboxError(
         `${messageOf(error)} The steps are kept in ${journalPathOf(this.#path)}. ` +
           `When that is mended, run: blackbox recover ${shellQuote(this.#path)}`,
@@ -64,17 +71,9 @@ export class OutputFile {
   }
 
   discard(): void {
+    // Removed first, since a journal that nobody has open is a dead run's. If it stays, the next command says so.
+    ifPossible(() => removeFile(journalPathOf(this.#path)));
     this.#journal.close();
-    removeFile(journalPathOf(this.#path));
-  }
-
-  /** Leaves the journal for `recover`, with the run's outcome if there is room for it. */
-  #keep(entries: Entry[]): void {
-    try {
-      if (runEndOf(entries)) this.journal(entries.length - 1, entries.at(-1)!);
-    } catch {
-      // The steps before it are there, and the caller reports the cause.
-    }
   }
 
   #append(line: string): void {
@@ -88,16 +87,46 @@ export class OutputFile {
 
 /** Only a complete cassette replaces a file. An incomplete one goes beside it. */
 export function saveCassette(wanted: string, cassette: Cassette): Saved {
-  let path = wanted;
-  for (let n = 1; !runEndOf(cassette.steps) && exists(path); n++) {
-    path = `${wanted.replace(/\.json$/i, "")}.incomplete${n > 1 ? `-${n}` : ""}.json`;
-  }
+  const path = runEndOf(cassette.steps) ? wanted : freePathFor(wanted);
   replaceFile(path, serializeCassette(cassette));
   return { path, cassette };
 }
 
-/** A mistyped --out must not cost the user a file. */
+function freePathFor(wanted: string): string {
+  let path = wanted;
+  for (let n = 1; exists(path); n++) path = `${wanted.replace(/\.json$/i, "")}.incomplete${n > 1 ? `-${n}` : ""}.json`;
+  return path;
+}
+
+/** Removes what killed commands left half-written on their way to this cassette. `deadPid` is known to be one. */
+export function clearDrafts(out: string, deadPid?: number): void {
+  ifPossible(() => {
+    for (const { path, pid } of [...new Set([out, freePathFor(out)])].flatMap(draftsOf)) {
+      // Asking after a pid takes Deno's permission to run programs, and this is not worth a prompt.
+      if (pid === deadPid || mayRunShell() && !isRunning(pid)) removeFile(path);
+    }
+  });
+}
+
+/** For tidying up, whose failure must not hide how the command itself went. */
+function ifPossible(action: () => void): void {
+  try {
+    action();
+  } catch {
+    // Nothing is lost by it.
+  }
+}
+
+/** Throws unless a cassette may be written here: no other file is in the way, and no run has a claim on the name. */
 export function checkReplaceable(path: string): void {
+  checkIsCassetteOrFree(path);
+  const notice = journalNotice(path);
+  if (notice) throw new BlackboxError(`Cannot write ${path}: ${notice}`);
+  clearDrafts(path);
+}
+
+/** A mistyped --out must not cost the user a file. */
+export function checkIsCassetteOrFree(path: string): void {
   if (/[\\/]$/.test(path)) throw new BlackboxError(`Cannot write ${path}: it names a folder. Add a file name.`);
   if (!exists(path)) return;
   attempt(`write ${path}`, () => checkWritable(path));
@@ -106,21 +135,4 @@ export function checkReplaceable(path: string): void {
   throw new BlackboxError(
     `Cannot write ${path}: a file is there that is not a cassette. Remove it, or choose another name.`,
   );
-}
-
-/** The process that is writing this journal, if it still runs. */
-export function writerOf(journalPath: string): number | undefined {
-  const firstLine = new TextDecoder().decode(readBytes(journalPath).subarray(0, 65536)).match(/^.*\n/)?.[0] ?? "";
-  const pid = readJournal(firstLine, journalPath).head?.pid;
-  return pid !== undefined && isRunning(pid) ? pid : undefined;
-}
-
-export function explainJournal(out: string): string {
-  const journal = journalPathOf(out);
-  const writer = exists(journal) ? writerOf(journal) : undefined;
-  if (writer) {
-    return `Cannot write ${out}: another run (process ${writer}) is writing it. Wait for it, or choose another --out.`;
-  }
-  return `Cannot write ${out}: the journal of a run that did not end is there (${journal}). ` +
-    `Save its steps with: blackbox recover ${shellQuote(out)}\nOr delete the journal.`;
 }

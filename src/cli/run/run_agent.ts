@@ -7,7 +7,7 @@ import type { Journal } from "../../engine/tape.ts";
 import { type Child, type ChildOptions, type Exit, exitCodeFor, startChild } from "../../host/child.ts";
 import { mayReadEnv, readEnv } from "../../host/env.ts";
 import { listenOnLoopback } from "../../host/loopback_server.ts";
-import { onStop } from "../../host/process.ts";
+import { onStop, type StopSignal } from "../../host/process.ts";
 import { isTerminal } from "../../host/stdio.ts";
 import { frontDoor } from "./front_door.ts";
 import { BASE_URLS, dummyKeys, realKeys, upstreams } from "./provider_variables.ts";
@@ -19,6 +19,8 @@ export interface AgentRun extends ChildOptions {
   proxy?: boolean;
   journal?: Journal;
   timeoutMs?: number;
+  /** A signal to stop that the caller caught before the agent had started. */
+  caught?(): StopSignal | undefined;
 }
 
 /** `told` means that the signal was sent to this command, whatever the agent then did. */
@@ -37,7 +39,7 @@ export function maskerFor(redact: RegExp[]): Masker {
 
 /** Runs the user's command against an engine, to its end. */
 export async function runAgent(
-  { program, plan, masker, proxy, journal, timeoutMs, ...child }: AgentRun,
+  { program, plan, masker, proxy, journal, timeoutMs, caught, ...child }: AgentRun,
 ): Promise<AgentResult> {
   const offline = plan.mode === "replay" || plan.mode === "fork" && plan.script !== undefined;
   if (proxy && !offline && !Object.keys(BASE_URLS).every(mayReadEnv)) {
@@ -72,7 +74,7 @@ export async function runAgent(
   });
   let exit: Ending;
   try {
-    exit = await exitOf(starting);
+    exit = await exitOf(starting, caught?.());
   } finally {
     stopTimer?.();
     await server.close();
@@ -100,15 +102,16 @@ function startEngine(plan: Plan, masker: Masker, journal?: Journal): Engine {
 const FORWARD_INTERRUPT_AFTER_MS = 2000;
 
 /** Waits for the agent. A signal to stop is passed on to it, and a second one kills it. */
-export async function exitOf(starting: Promise<Child>): Promise<Ending> {
-  let told: string | undefined;
-  let stopTimer = (): void => {};
+export async function exitOf(starting: Promise<Child>, caught?: StopSignal): Promise<Ending> {
+  const passOn = (signal: StopSignal | "SIGKILL", afterMs: number): () => void =>
+    startTimer(afterMs, () => starting.then((child) => child.kill(signal), () => {}));
+  let told = caught;
+  let stopTimer = caught ? passOn(caught, 0) : (): void => {};
   const stopListening = onStop((signal) => {
     const delay = !told && signal === "SIGINT" && isTerminal("stderr") ? FORWARD_INTERRUPT_AFTER_MS : 0;
-    const passed = told ? "SIGKILL" : signal;
-    told ??= signal;
     stopTimer();
-    stopTimer = startTimer(delay, () => starting.then((child) => child.kill(passed), () => {}));
+    stopTimer = passOn(told ? "SIGKILL" : signal, delay);
+    told ??= signal;
   });
   try {
     const exit = await (await starting).exited;

@@ -1,6 +1,7 @@
 import type { Header } from "../../cassette/format.ts";
 import { type Usage, USAGE_SCHEMA, usagePathOf } from "../../cassette/usage.ts";
 import { replaceFile } from "../../host/files.ts";
+import { onStop, type StopSignal } from "../../host/process.ts";
 import { OutputFile, type Saved } from "./output_file.ts";
 import { type AgentResult, type AgentRun, runAgent } from "./run_agent.ts";
 
@@ -14,14 +15,23 @@ export interface WriteOptions {
   keep?(result: AgentResult): boolean;
 }
 
-/** Records or forks into the file `out`. */
+/** Records or forks into the file `out`. A signal to stop ends the agent, but never the writing. */
 export async function writeRun(
   run: AgentRun,
   out: string,
   header: Header,
-  { usage, keep }: WriteOptions = {},
+  options: WriteOptions = {},
 ): Promise<WrittenRun> {
-  const file = new OutputFile(out, header);
+  let caught: StopSignal | undefined;
+  const stopListening = onStop((signal) => caught ??= signal);
+  try {
+    return await runInto(new OutputFile(out, header), { ...run, caught: () => caught }, options);
+  } finally {
+    stopListening();
+  }
+}
+
+async function runInto(file: OutputFile, run: AgentRun, { usage, keep }: WriteOptions): Promise<WrittenRun> {
   let result: AgentResult;
   try {
     result = await runAgent({ ...run, journal: file.journal });

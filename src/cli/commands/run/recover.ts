@@ -2,11 +2,12 @@ import { sealCassette } from "../../../cassette/chain.ts";
 import { readJournal } from "../../../cassette/journal.ts";
 import { readCassette } from "../../../cassette/read.ts";
 import { BlackboxError, messageOf } from "../../../core/errors.ts";
-import { exists, readBytes, removeFile } from "../../../host/files.ts";
+import { exists, readBytes, removeFile, resolve } from "../../../host/files.ts";
 import { nativeSha256 } from "../../../host/sha256.ts";
 import { required } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { checkReplaceable, journalPathOf, saveCassette, writerOf } from "../../run/output_file.ts";
+import { journalPathOf, writerOf } from "../../run/journal_notice.ts";
+import { checkIsCassetteOrFree, checkReplaceable, clearDrafts, saveCassette } from "../../run/output_file.ts";
 import { describeSaved, savedJson } from "../../run/verdicts.ts";
 import { headline, print, printJson, report } from "../../terminal.ts";
 
@@ -29,10 +30,12 @@ export default defineCommand({
     const writer = writerOf(journal);
     if (writer) throw new BlackboxError(`Cannot recover ${wanted}: the run (process ${writer}) is still going.`);
     const out = flags.out ?? wanted;
-    checkReplaceable(out);
+    if (resolve(out) === resolve(wanted)) checkIsCassetteOrFree(out);
+    else checkReplaceable(out);
 
     // Not fatally: the last line may be cut in mid-character.
     const { head, entries } = readJournal(new TextDecoder().decode(readBytes(journal)), journal);
+    clearDrafts(wanted, head?.pid);
     const cassette = head && entries.length > 0 ? sealCassette(head.header, entries, nativeSha256) : undefined;
     const saved = cassette && saveCassette(out, readCassette(cassette, journal, nativeSha256));
     try {
