@@ -52,7 +52,7 @@ export async function startChild([program, ...args]: string[], options: ChildOpt
     const { pid, exited, kill } = await (onDeno ? startOnDeno : startOnNode)(program!, args, { ...options, env });
     return {
       pid,
-      exited: exited.finally(sweeper.sweep),
+      exited: exited.then((exit) => sweeper.sweep(exit.signal !== undefined).then(() => exit)),
       kill(signal) {
         // A shell neither dies of SIGINT nor passes it on: it waits for its command to die of it.
         if (signal === "SIGINT") sweeper.interrupt(pid);

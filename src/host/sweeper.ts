@@ -13,7 +13,7 @@ export interface Sweeper {
   /** Interrupts the child's descendants, as Ctrl-C at a terminal would. */
   interrupt(childPid: number): void;
   /** Resolves when they have all ended. It happens by itself if this process is killed. */
-  sweep(): Promise<void>;
+  sweep(childWasKilled?: boolean): Promise<void>;
 }
 
 // A process of its own, so that it outlasts kill -9 of this one. A shell starts in a millisecond, and may read /proc
@@ -33,30 +33,48 @@ else
     ps -Eww -o pid=,command= -g $group | while read -r pid rest; do case $rest in *"$mark"*) echo $pid; esac; done
   }
 fi
-while read -r child && [ "$child" != ended ]; do kill -s INT $(marked | grep -vx "$child"); done
-# Without that word the parent was killed, perhaps just as its child was starting.
-[ "$child" ] || sleep 0.1
+while read -r child && [ "$child" -gt 0 ]; do kill -s INT $(marked | grep -vx "$child"); done
+# A kill may have come just as a program was starting, when its variables cannot be read.
+[ "$child" = ended ] || sleep 0.1
 for signal in 0 TERM 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 KILL KILL KILL KILL KILL; do
   left=$(marked); [ "$left" ] || break
   kill -$signal $left; sleep 0.1
 done`;
 
-const NO_SWEEPER: Sweeper = { env: {}, interrupt() {}, sweep: () => Promise.resolve() };
-
 /** Where there is no shell to run, it does nothing. */
 export function startSweeper(): Sweeper {
-  const shell = mayRunShell() ? startShell() : undefined;
-  if (!shell) return NO_SWEEPER;
   const mark = `${process.pid}-${Math.random().toString(36).slice(2)}`;
-  shell.say(`BLACKBOX_CHILD=${mark}`);
+  const said = [`BLACKBOX_CHILD=${mark}`];
+  let shell: Shell | undefined;
+
+  async function keepRunning(): Promise<void> {
+    // Ctrl-C can kill the shell before it has got to its first line.
+    for (let starts = 0; starts < 3 && (shell = startShell()); starts++) {
+      said.forEach(shell.say);
+      if (!await shell.wasKilled) return;
+    }
+  }
+
+  function say(line: string): void {
+    said.push(line);
+    shell?.say(line);
+  }
+
+  const done = mayRunShell() ? keepRunning() : Promise.resolve();
   return {
     env: { BLACKBOX_CHILD: mark },
-    interrupt: (childPid) => shell.say(String(childPid)),
-    sweep: () => (shell.say("ended"), shell.exited),
+    interrupt: (childPid) => say(String(childPid)),
+    sweep: (childWasKilled) => (say(childWasKilled ? "killed" : "ended"), done),
   };
 }
 
-function startShell(): { say(line: string): void; exited: Promise<void> } | undefined {
+interface Shell {
+  say(line: string): void;
+  /** Resolves when it has ended. */
+  wasKilled: Promise<boolean>;
+}
+
+function startShell(): Shell | undefined {
   const [args, ignore] = [["-c", SCRIPT], (): void => {}];
   try {
     if (onDeno) {
@@ -64,13 +82,17 @@ function startShell(): { say(line: string): void; exited: Promise<void> } | unde
       const input = shell.stdin.getWriter();
       return {
         say: (line) => void input.write(new TextEncoder().encode(`${line}\n`)).catch(ignore),
-        exited: shell.status.then(() => input.close()).catch(ignore),
+        wasKilled: shell.status.then(({ signal }) => signal !== null).finally(() => input.close().catch(ignore)),
       };
     }
     const shell = spawn(SHELL, args, { stdio: ["pipe", "ignore", "ignore"] });
-    const exited = new Promise<void>((resolve) => shell.on("error", () => resolve()).on("exit", () => resolve()));
     shell.stdin.on("error", ignore);
-    return { say: (line) => void shell.stdin.write(`${line}\n`), exited };
+    return {
+      say: (line) => void shell.stdin.write(`${line}\n`),
+      wasKilled: new Promise((resolve) => {
+        shell.on("error", () => resolve(false)).on("exit", (_, signal) => resolve(signal !== null));
+      }),
+    };
   } catch {
     return undefined;
   }
