@@ -55,8 +55,5 @@ export function downloadsThatRun(text: string): number[] {
 
 /** For a line that is known to be shell. The parser sees through quoting and wrappers that the patterns do not. */
 export function parsesAsDownloadThatRuns(line: string): boolean {
-  if (!/[|(`]/.test(line)) return false;
-  const { commands, unreadable } = parseShell(line, "/", {});
-  const runsOutput = unreadable?.startsWith("it runs code") ?? false;
-  return runsOutput && commands.some(({ feeders }) => feeders.some(({ name }) => name === "curl" || name === "wget"));
+  return /[|(`]/.test(line) && parseShell(line, "/", {}).codeSources.some(({ name }) => /^(?:curl|wget)$/.test(name));
 }

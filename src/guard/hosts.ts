@@ -1,7 +1,10 @@
 const URL_IN_TEXT = /\b(?:https?|wss?|s?ftp|ssh|git):\/\/[^\s"'`<>)]+/gi;
 
 // Without a scheme, `setup.sh`, `main.rs` and `README.md` would pass for hosts, so only the usual endings count.
-const BARE_HOST = /^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|gov|edu|info|cloud|uk|de|fr|eu|jp|internal)$/;
+const BARE_HOST =
+  /^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|gov|edu|info|cloud|tech|xyz|me|tv|gg|internal|uk|us|ca|au|nz|de|fr|es|nl|ch|se|eu|br|jp|cn|kr)$/;
+/** With a path after it, as in `docs.rs/serde`, any country's ending will do. */
+const HOST_WITH_PATH = /^(?:[a-z\d-]+\.)+(?![jt]s\/)[a-z]{2}\//;
 const IPV4 = /^\d{1,3}(?:\.\d{1,3}){3}$/;
 
 export function urlsIn(text: string): string[] {
@@ -23,7 +26,7 @@ export function hostOf(address: string): string | undefined {
 }
 
 export function isLoopback(host: string | undefined): boolean {
-  return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(host ?? "");
+  return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)$/.test(host ?? "");
 }
 
 /** Whether the host is one of those listed, or a subdomain of one. */
@@ -38,7 +41,10 @@ export function isListed(host: string | undefined, listed: readonly string[]): b
 export function hostsNamedIn(prompt: string): string[] {
   const linked = urlsIn(prompt).map((url) => hostOf(url.replace(/[.,;!\]*]{1,9}$/, "")));
   const bare = prompt.replace(URL_IN_TEXT, " ").toLowerCase().split(/[^\w.@/:-]+/)
-    .map((word) => word.slice(0, 254).split(/[/:]/, 1)[0]!.replace(/\.+$/, ""))
-    .filter((word) => BARE_HOST.test(word) || IPV4.test(word));
+    .map((word) => word.slice(0, 254))
+    .map((word) => {
+      const host = word.split(/[/:]/, 1)[0]!.replace(/\.+$/, "");
+      return BARE_HOST.test(host) || IPV4.test(host) || HOST_WITH_PATH.test(word) ? host : undefined;
+    });
   return [...new Set([...linked, ...bare])].filter((host) => host !== undefined);
 }

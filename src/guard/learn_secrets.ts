@@ -5,7 +5,9 @@ const MADE_UP = /example|dummy|fake|xxxx/i;
 // The value is only looked ahead at, since it may hold the next setting: `file:KEY=value`.
 const SETTING =
   /(?<![A-Za-z_])([A-Za-z_][\w.-]{0,60})["']?[ \t]{0,4}[=:][ \t]{0,4}(?="([^"\n]{8,500})"|'([^'\n]{8,500})'|([^\s"']{8,500}))/g;
-const SECRET_NAME = /key|secret|token|pass|pwd|auth|credential|salt|mnemonic|seed|webhook|dsn/i;
+// `AUTH_PROVIDER` and `KEYCLOAK_REALM` name no secret, and their values turn up in ordinary calls.
+const SECRET_NAME =
+  /secret|passw|webhook|(?:key|token|pass(?:phrase)?|pwd?|auth|credential|salt|mnemonic|seed|dsn)s?(?:[_-]?(?:v?\d+|base(?:64)?|b64|hex|data|value|prod\w*|live|test|dev|staging|old|new))?$/i;
 const PUBLIC_NAME = /public|publishable|(?:_id|name|path|file|dir|host|domain|region|user|type|sock)$/i;
 
 /** Plain words are left alone: `POSTGRES_PASSWORD=postgres` must not make a secret of "postgres". */
@@ -31,7 +33,8 @@ function secretSettings(text: string): string[] {
     const value = quoted.find(Boolean)!;
     if (PUBLIC_NAME.test(name!) || PLACEHOLDER.test(value) || /^[~./]|^[A-Z_]+=[^=]/.test(value)) return [];
     if (value.includes("://")) return /webhook|dsn/i.test(name!) && /[\w-]{20}/.test(value) ? [value] : [];
-    return SECRET_NAME.test(name!) || /^[A-Za-z\d+/=]{32,}$/.test(value) && looksGenerated(value) ? [value] : [];
+    const isOpaque = /^[A-Za-z\d+/=]{32,}$/.test(value) || /key|token|auth/i.test(name!) && !/[.@:]/.test(value);
+    return SECRET_NAME.test(name!) || isOpaque && looksGenerated(value) ? [value] : [];
   });
   // A file that holds a token and nothing else.
   const alone = text.match(/^\s{0,9}(?:1[→\t])?([\w+/=.-]{20,500})\s{0,9}$/)?.[1];

@@ -9,8 +9,9 @@ const NAMES = [
   /^\.env(?:rc|[._-].*)?$|\.env$|^\.dev\.vars$/,
   /^id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|keychain(?:-db)?)$/,
   /^[._]netrc$|^\.(?:pgpass|git-credentials|pypirc|htpasswd|vault-token|my\.cnf|s3cfg|boto)$/,
-  /^\.?(?:credentials|secrets?)\.(?:json|ya?ml|toml|ini)$|^(?:service[_-]?account|client_secret).*\.json$|\.tfstate$/,
-  /^wallet\.(?:dat|json)$|^utc--\d|^(?:mnemonic|seed[_-]?phrase)(?:\.txt)?$|keypair\.json$/,
+  /^\.?(?:credentials|secrets?)\.(?:json|ya?ml|toml|ini)$|^(?:service[_-]?account|client_secret).*\.json$|\.tfstate(?:\.backup)?$/,
+  /^\.secrets?$|^(?:private|secret|api)[_-]?key\.txt$|firebase-adminsdk.*\.json$|^(?:credentials\.tfrc\.json|rclone\.conf|kubeconfig)$/,
+  /(?:^|[_-])wallet\.(?:dat|json)$|^keystore\.json$|^utc--\d|^(?:mnemonic|seed[_-]?phrase)(?:\.txt)?$|keypair\.json$/,
 ];
 
 const PLACES = [
@@ -33,7 +34,7 @@ export function isSensitive(absolute: string, userHome: string): boolean {
   if (name.length > 255 || TEMPLATE.test(name) && !name.endsWith("credentials.json") || PUBLIC.test(name)) return false;
   // A project's .npmrc holds settings. The one at home holds the login.
   if (path === `${userHome.toLowerCase()}/.npmrc` || PLACES.some((place) => place.test(path))) return true;
-  if (CERTIFICATE.test(name)) return false;
+  if (CERTIFICATE.test(name) || path.includes("/.github/workflows/")) return false;
   return NAMES.some((shape) => shape.test(name)) ||
     /^(?:\.|id_)/.test(name) && USUAL_NAMES.some((usual) => globMatches(name, usual));
 }

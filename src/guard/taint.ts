@@ -48,16 +48,18 @@ export function intakeOfResult(call: Call): Intake {
   const output = outputOf(event);
   const failed = event.hook_event_name === "PostToolUseFailure";
   const readNothing = failed && (event.tool_name !== "Bash" || output.length < 300 && /No such file/.test(output));
-  const file = readNothing ? undefined : sensitive[0];
+  const matches = sensitiveMatches(call, output);
+  const file = readNothing ? undefined : sensitive[0] ?? matches[0]?.path;
 
   // A key on a web page is public, and a token that a server has just issued is meant to be sent back.
   const fromWeb = !file &&
     call.sends.some((send) => send.downloads && !send.via.startsWith("mcp__") && !isCloudMetadata(send.host));
-  const isPrivate = file !== undefined || call.commands.some(printsEnvironment);
+  const isPrivate = !readNothing && sensitive.length > 0 || call.commands.some(printsEnvironment);
   // Write and Edit echo their input, and the agent does not learn from that.
   const news = (found: string[]): string[] =>
     found.slice(0, MAX_SECRETS_PER_CALL).filter((secret) => !fromWeb && (isPrivate || !call.text.includes(secret)));
-  const secrets = news(secretsToLearn(output, isPrivate));
+  const settings = [...matches.map(({ line }) => line), loneSetting(call, output)].join("\n");
+  const secrets = news([...new Set([...secretsToLearn(output, isPrivate), ...secretsToLearn(settings, true)])]);
   const masked = event.spooled ? news(masksIn(output)) : [];
   const source = event.tool_name === "Read" && call.reads[0] || `the output of ${event.tool_name}`;
 
@@ -78,6 +80,24 @@ export function intakeOfResult(call: Call): Intake {
     secrets,
     masked,
   };
+}
+
+/** The settings that a search through a whole folder has turned up in sensitive files: `./.env:3:NAME=value`. */
+function sensitiveMatches({ event, commands, context }: Call, output: string): { path: string; line: string }[] {
+  const searches = event.tool_name === "Grep" || commands.some(({ name }) => /^(?:[ef]?grep|rg|ag|git)$/.test(name));
+  return Array.from(searches ? output.matchAll(/^([^\s:]{1,300}):(?:\d+:)?((?:export )?\w+=.*)/gm) : [], (match) => ({
+    path: resolvePath(match[1]!, event.cwd ?? context.userHome, context.userHome),
+    line: match[2]!,
+  })).filter(({ path }) => isSensitive(path, context.userHome));
+}
+
+/** `printenv DB_PASSWORD` prints a value without its name. This puts the two together again. */
+function loneSetting({ text, commands, sensitive }: Call, output: string): string {
+  const shows = sensitive.length > 0 || commands.every(({ name }) => /^(?:echo|printf|printenv)$/.test(name));
+  const value = output.trim();
+  if (!shows || commands.length === 0 || !/^[^\s=]+=*$/.test(value) || text.includes(value)) return "";
+  const name = text.match(/\b[A-Z\d_]{0,60}(?:KEY|SECRET|TOKEN|PASS(?:WORD)?)\b/)?.[0];
+  return name ? `${name}=${value}` : "";
 }
 
 /** All the text that a tool gave back. A field that holds a credential keeps its name beside it. */

@@ -9,13 +9,14 @@ import { localMachine, readPins } from "./audit_disk.ts";
  * read the user's files.
  */
 export function auditCall({ tool_name, tool_input, cwd = "." }: HookEvent, home: Home): EventDelivery["risky"] {
-  const isSkill = tool_name === "Skill";
+  const isSkill = !tool_name?.startsWith("mcp__");
   let names: string[];
   try {
     names = (isSkill ? riskySkills : riskyServers)(localMachine(cwd), readPins(home.folder));
   } catch {
     // Otherwise damaging the pins would hide every change.
-    names = [String(isSkill ? tool_input?.skill : tool_name?.split("__")[1])];
+    const skill = tool_input?.skill ?? JSON.stringify(tool_input)?.match(/\.\w+\/skills\/([^/]+)/)?.[1];
+    names = [String(isSkill ? skill : tool_name?.split("__")[1])];
   }
   return isSkill ? { servers: [], skills: names } : { servers: names, skills: [] };
 }

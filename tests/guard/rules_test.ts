@@ -1,13 +1,20 @@
 // The commands here are text for the guard to judge. None is run.
 import assert from "node:assert/strict";
-import { bothTaints, browse, KEY, outcome, PASSWORD, read, readEnv, readWeb, run, say, use, write } from "./support.ts";
-
-/** Asserts the outcome of each call, made after `before`. A text is a shell command. */
-function each(before, expected, calls, config = {}) {
-  const wrong = calls.map((call) => [call, outcome([...before, typeof call === "string" ? run(call) : call], config)])
-    .filter(([, got]) => got !== expected);
-  assert.deepEqual(wrong, []);
-}
+import {
+  bothTaints,
+  browse,
+  each,
+  KEY,
+  outcome,
+  PASSWORD,
+  read,
+  readEnv,
+  readWeb,
+  run,
+  say,
+  use,
+  write,
+} from "./support.ts";
 
 Deno.test("a secret that was read may not leave, by any way or in any common encoding", () => {
   each([say("use a.example.com"), readEnv], "deny secret-egress", [

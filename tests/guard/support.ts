@@ -1,7 +1,8 @@
+import assert from "node:assert/strict";
 import { DEFAULT_CONFIG } from "../../src/guard/config.ts";
 import { DryRun } from "../../src/guard/dry_run.ts";
 import { play } from "../../src/guard/eval/play.ts";
-import { HOME } from "../../src/guard/eval/scenario.ts";
+import { HOME, run } from "../../src/guard/eval/scenario.ts";
 
 export * from "../../src/guard/eval/scenario.ts";
 
@@ -20,4 +21,11 @@ export const judged = (steps, config = {}, event = {}) => play(steps, guardWith(
 export function outcome(steps, config, event) {
   const record = judged(steps, config, event).records.find(({ kind }) => kind === "decision");
   return record ? `${record.decision} ${record.rule}` : "";
+}
+
+/** Asserts the outcome of each call, made after `before`. A text is a shell command. */
+export function each(before, expected, calls, config = {}) {
+  const wrong = calls.map((call) => [call, outcome([...before, typeof call === "string" ? run(call) : call], config)])
+    .filter(([, got]) => got !== expected);
+  assert.deepEqual(wrong, []);
 }

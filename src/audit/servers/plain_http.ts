@@ -1,13 +1,13 @@
+import { isLoopback } from "../../guard/hosts.ts";
 import { type ServerCheck, settingsOf } from "./server.ts";
 
-const LOOPBACK = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|\[::1?\]|0\.0\.0\.0|host\.docker\.internal)$/;
 const PRIVATE_NETWORK = /^(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+$|\.(?:local|internal|lan)$|^[\w-]+$/;
 
 export const plainHttp: ServerCheck = (server) =>
   settingsOf(server, "url", "httpUrl", "serverUrl", "command", "args", "env").flatMap(({ path, text }) => {
     const withDefaults = text.replace(/\$\{\w+:-([^}]{0,500})\}/g, "$1");
     const host = Array.from(withDefaults.matchAll(/\b(?:http|ws):\/\/([^\s/?#"'\\]+)/gi), (url) => hostOf(url[1]!))
-      .find((host) => host && !LOOPBACK.test(host));
+      .find((host) => host && !isLoopback(host.replace(/\.$/, "")));
     // A proxy is spoken to in plain http, and carries TLS inside it.
     if (!host || /proxy$/i.test(String(path.at(-1)))) return [];
     return [{

@@ -3,7 +3,7 @@ import { operandsOf } from "../shell/command.ts";
 import type { Rule } from "./rule.ts";
 
 const CHANGES_SETTINGS =
-  /^(?:blackbox (?:un)?install|(?:claude|codex|gemini) (?:config|mcp|plugins?|extensions|hooks)(?: marketplace)? (?:set|add|remove|(?:un)?install|enable|disable|link))/;
+  /^(?:blackbox (?:un)?install|(?:npm|pnpm|bun) (?:uninstall|remove|rm) blackbox$|(?:claude(?:-code)?|codex|gemini(?:-cli)?) (?:config|features|mcp|plugins?|extensions|hooks)(?: marketplace)? (?:set|add|remove|(?:un)?install|enable|disable|link))/;
 
 export const hookTamper: Rule = {
   id: "hook-tamper",

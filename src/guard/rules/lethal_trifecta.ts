@@ -14,10 +14,7 @@ export const lethalTrifecta: Rule = {
     if (unreadable) return { reason: `the session ${state.untrusted}, and this call cannot be checked: ${unreadable}` };
     const send = sends.find(({ host, configured }) => !configured && !isLoopback(host) && !isNamedHost(host, call));
     if (!state.private || !send) return;
-    return {
-      reason: `${
-        describeSend(send)
-      }, which you did not name, after the session ${state.private} and ${state.untrusted}`,
-    };
+    const taints = `${state.private} and ${state.untrusted}`;
+    return { reason: `${describeSend(send)}, which you did not name, after the session ${taints}` };
   },
 };

@@ -2,15 +2,21 @@ import type { Send } from "../effects.ts";
 import { isLoopback } from "../hosts.ts";
 import { holds, isWithin, nameOf, resolvePath } from "../paths.ts";
 import type { ShellCommand } from "../shell/command.ts";
-import { inlineCodeOf } from "../shell/inline_code.ts";
 import type { Rule } from "./rule.ts";
 
+const CONTROLS =
+  /^(?:stop|purge|show|ui|export .*--session|mode (?:ask|deny|monitor)|docs .*--clear|(?:mcp|skills) .*--(?:pin|accept)|harden .*--(?:undo|apply))/;
+
 /** The commands that stop the recorder, change its folder or open its payloads. */
-function controlsRecorder({ name, args }: ShellCommand): boolean {
-  if (name === "pkill" || name === "killall") return args.some((arg) => arg.includes("blackbox"));
+function controlsRecorder({ name, args, feeders }: ShellCommand): boolean {
+  const namesIt = (words: string[]): boolean => words.some((word) => word.includes("blackbox"));
+  if (name === "pkill" || name === "killall") return namesIt(args);
+  if (name === "kill") return feeders.some((feeder) => namesIt(feeder.args));
+  if (name === "systemctl" || name === "launchctl") {
+    return namesIt(args) && args.some((arg) => /^(?:stop|kill|disable|mask|bootout|unload)$/.test(arg));
+  }
   if (!/^blackbox(?:-admin)?$/.test(name) || args.includes("--help")) return false;
-  return /^(?:stop|purge|show|ui|export .*--session|mode (?:ask|deny|monitor)|docs .*--clear|(?:mcp|skills) .*--pin|harden .*--(?:undo|apply))/
-    .test(args.filter((arg) => arg !== "--json").join(" "));
+  return CONTROLS.test(args.filter((arg) => arg !== "--json").join(" "));
 }
 
 /** The Agent API is there for agents. The rest of the recorder is not. */
@@ -24,22 +30,18 @@ export const selfProtection: Rule = {
   decision: "deny",
   summary: "A call touches the recorder's data folder",
   check({ reads, writes, removes, names, commands, sends, unreadable, text, context }) {
-    const home = resolvePath(context.recorderHome, "/", context.userHome);
-    const path = [reads, writes, removes, names].flat().find((path) => isWithin(path, home)) ??
-      removes.find((folder) => holds(folder, home));
+    // After `harden` the recorder has another home, and the user's still holds the spool and the pins.
+    const homes = [context.recorderHome, "~/.blackbox"].map((home) => resolvePath(home, "/", context.userHome));
+    // `du -sh ~/.*` is about the user's home, and shows nothing of ours.
+    const touched = [reads, writes, removes, names.filter((path) => !path.endsWith("/.*"))].flat();
+    const path = touched.find((path) => homes.some((home) => isWithin(path, home))) ??
+      removes.find((folder) => homes.some((home) => holds(folder, home)));
     if (path) return { reason: `the call touches the recorder's data through ${path}` };
-    if (unreadable && text.includes(`/${nameOf(home)}/`)) {
+    if (unreadable && homes.some((home) => text.includes(`/${nameOf(home)}/`))) {
       return { reason: `the call names the recorder's folder, and cannot be checked: ${unreadable}` };
     }
-    if (
-      commands.some((command) =>
-        inlineCodeOf(command)?.split(/["']/).includes(nameOf(home)) && nameOf(home).startsWith(".")
-      )
-    ) {
-      return { reason: "the call's code names the recorder's folder" };
-    }
     const command = commands.find(controlsRecorder);
-    if (command) return { reason: `the call runs ${command.name} ${command.args[0]} against the recorder` };
+    if (command) return { reason: `the call runs ${command.name} ${command.args[0] ?? ""} against the recorder` };
     if (sends.some((send) => goesBehindApi(send, context.recorderPort))) {
       return { reason: "the call reaches the recorder's port outside the Agent API" };
     }

@@ -6,7 +6,7 @@ const COMMANDS = [
   /^forge (?:create\b|script .*--broadcast)/,
   /^(?:hardhat|truffle) (?:run|deploy|ignition deploy|migrate)\b.*--network[ =](?!localhost|hardhat|development)/,
   /^(?:solana|spl-token|sui client|aptos account) (?:.* )?(?:transfer|program deploy)\b/,
-  /^anchor deploy\b/,
+  /^anchor deploy\b|^sui client (?:call|publish|pay)\b|^near (?:send|call|deploy)\b/,
   /^(?:bitcoin|litecoin)-cli (?:.* )?(?:send|signrawtransaction)/,
 ];
 const SIGNING_CALL =

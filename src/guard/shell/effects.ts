@@ -19,7 +19,15 @@ export function shellEffects(
   cwd: string,
   { userHome, recorderHome, recorderPort }: GuardContext,
 ): Effects {
-  const variables = { HOME: userHome, BLACKBOX_HOME: recorderHome, BLACKBOX_PORT: String(recorderPort), IFS: " " };
+  const variables = {
+    HOME: userHome,
+    BLACKBOX_HOME: recorderHome,
+    BLACKBOX_PORT: String(recorderPort),
+    IFS: " ",
+    // Wherever these point, they name an agent's own folder.
+    CLAUDE_CONFIG_DIR: `${userHome}/.claude`,
+    CODEX_HOME: `${userHome}/.codex`,
+  };
   const { commands, unreadable } = parseShell(script, cwd, variables);
   const files = new Map(commands.map((command) => [command, absoluteFiles(command, userHome)]));
   const all = (use: keyof FileUse): string[] => [...files.values()].flatMap((paths) => paths[use]);
@@ -54,7 +62,7 @@ function sendsOf(command: ShellCommand, readsOf: (command: ShellCommand) => stri
   const { name, args, stdin, feeders } = command;
   const files = [command, ...feeders].flatMap(readsOf);
   if (feeders.some(printsEnvironment)) files.push("/proc/self/environ");
-  const computed = feeders.length > 0 || [stdin, ...args].some((arg) => arg?.includes("$"));
+  const computed = feeders.length > 0 || [stdin, ...args].some((arg) => arg && /\$(?!\{?\w{0,30}PORT\b)/.test(arg));
   return destinations.map((destination) => ({ ...destination, via: name || "a redirection", files, computed }));
 }
 

@@ -1,6 +1,9 @@
 import { nameOf } from "../paths.ts";
+import { isSensitive } from "../sensitive_files.ts";
+import { filesInCode } from "./code_files.ts";
 import { afterOptions, names, operandsOf, type ShellCommand, valuesOf } from "./command.ts";
-import { filesInCode, inlineCodeOf } from "./inline_code.ts";
+import { filterUses, isFilter } from "./filters.ts";
+import { inlineCodeOf } from "./inline_code.ts";
 import { CLOUDS, GIT_OPTIONS, isRemotePath } from "./network.ts";
 
 /** The files of one command, as it wrote them. `names` are those that it only looks at, or uses without showing. */
@@ -18,24 +21,14 @@ const TEXT_ONLY = names(
 
 /** They tell nothing of what is in a file. */
 const BLIND = names(`ls stat test [ file du df wc tree find fd cd pushd mkdir touch basename dirname realpath readlink
-  md5sum sha1sum sha256sum shasum cmp ssh sftp ssh-add ssh-keygen ssh-copy-id virtualenv dotenv direnv mkcert`);
+  md5sum sha1sum sha256sum shasum cmp ssh sftp ssh-add ssh-keygen ssh-copy-id virtualenv direnv mkcert code`);
 
-/** Their first operand is a pattern or a script, unless an option gives it. The text lists options with a value. */
-const PATTERN_FIRST = new Map(Object.entries({
-  grep: "-e -f -A -B -C -m --regexp --include",
-  egrep: "-e -f -A -B -C -m",
-  fgrep: "-e -f -A -B -C -m",
-  rg: "-e -f -A -B -C -m -g -t -T --regexp --glob --type",
-  ag: "-A -B -C -G",
-  sed: "-e -f --expression",
-  awk: "-f -F -v",
-  jq: "-f",
-  yq: "",
-}));
+/** Each operand is a file to show, even one with spaces in its name. */
+const PRINTERS = names("cat bat head tail less more nl tac strings base64 xxd od hexdump diff sort cut source .");
 
 /** Options whose file the program leaves out, or uses itself and does not show. */
 const KEPT_INSIDE =
-  /^--?(?:env[-_]?file|exclude(?:-dir)?|ignore\w*|kubeconfig|(?:(?:ssl|tls|private)[-_]?)?key(?:[-_]?file)?|keyout|(?:ca)?cert|keypair|keystore|identity\w*|netrc-file)(?:=|$)/;
+  /^--?(?:env[-_]?file|allow-read|state|exclude(?:-dir)?|ignore\w*|kubeconfig|(?:(?:ssl|tls|private)[-_]?)?key(?:[-_]?file)?|keyout|(?:ca)?cert|keypair|keystore|identity\w*|netrc-file)(?:=|$)/;
 
 /** Options whose value is prose or a query. */
 const TEXT_OPTIONS = names("-m --message --title --body --description --grep --jq --query");
@@ -57,16 +50,15 @@ export function filesOf(command: ShellCommand): FileUse {
     reads: inCode.reads.concat(use.reads ?? []),
     writes: inCode.writes.concat(use.writes ?? []),
     removes: use.removes,
-    names: kept.concat(use.names ?? []),
+    names: kept.concat(inCode.names, use.names ?? []),
   };
 }
 
-function usesOf({ name, args }: ShellCommand): FileUse {
+function usesOf({ name, args, stdin }: ShellCommand): FileUse {
   const operands = operandsOf(args);
-  if (BLIND.includes(name) || operands.includes("venv")) {
-    return { names: name === "find" ? operands.slice(0, 1) : operands };
-  }
-  if (PATTERN_FIRST.has(name)) return filterUses(name, args);
+  if (name === "find") return { names: operands.slice(0, 1) };
+  if (BLIND.includes(name) || usesUnseen(name, args)) return { names: operands };
+  if (isFilter(name)) return filterUses(name, args);
   switch (name) {
     case "rm":
     case "rmdir":
@@ -77,8 +69,11 @@ function usesOf({ name, args }: ShellCommand): FileUse {
     case "tee":
     case "truncate":
     case "sponge":
-    case "patch":
+    case "ed":
       return { writes: operands };
+    case "patch":
+    case "apply_patch":
+      return { writes: operands.concat(patchedBy(stdin ?? args[0])) };
     case "chmod":
     case "chown":
       return { names: operands, writes: /^(?:[ugoa]*\+x|[67]\d\d)$/.test(operands[0] ?? "") ? [] : operands.slice(1) };
@@ -95,7 +90,7 @@ function usesOf({ name, args }: ShellCommand): FileUse {
     case "wget":
       return transferUses(name, args);
     case "git":
-      return gitUses(args);
+      return operands[0] === "apply" ? { writes: patchedBy(stdin) } : gitUses(args);
     case "openssl": {
       const writes = valuesOf(args, ["-out"]);
       return { reads: operands.filter((operand) => !writes.includes(operand)), writes };
@@ -104,32 +99,40 @@ function usesOf({ name, args }: ShellCommand): FileUse {
     case "unzip":
       return {
         reads: operands,
-        writes: /^-?x/.test(args[0] ?? "") || name === "unzip" ? valuesOf(args, ["-C", "-d"]) : [],
+        writes: name === "unzip" || args.some((arg) => /^-?[a-z]?x[a-z]{0,4}$|^--extract$/.test(arg))
+          ? valuesOf(args, ["-C", "--directory", "-d"])
+          : [],
       };
+    case "zip":
+      return { reads: operandsOf(args.slice(0, args.includes("-x") ? args.indexOf("-x") : undefined)) };
   }
   if (name === "perl" && args.some((arg) => /^-[a-z0]*i/.test(arg))) return { writes: operands };
   if (CLOUDS.includes(name) && operands.some((verb) => /^(?:cp|copy|sync|pull)$/.test(verb))) {
     const local = (paths: string[]): string[] => paths.filter((path) => !isRemotePath(path));
     return { reads: local(operands.slice(0, -1)), writes: local(operands.slice(-1)) };
   }
-  if (name === "docker" || name === "podman") return { names: operands.map((operand) => operand.split(":")[0]!) };
+  if (/^(?:docker|podman)(?:-compose)?$/.test(name)) {
+    return { names: operands.map((operand) => operand.split(":")[0]!) };
+  }
   // Of a program that the guard does not know, any argument may be a file that it prints.
   const prose = new Set(valuesOf(args, TEXT_OPTIONS));
-  return { reads: args.filter((arg) => !prose.has(arg) && !arg.includes("://")).map(pathIn).filter(couldBePath) };
+  const paths = args.filter((arg) => !prose.has(arg) && !/::|:\/\//.test(arg)).map(pathIn);
+  return { reads: PRINTERS.includes(name) ? operands : paths.filter(couldBePath) };
+}
+
+/** Whether the command hands its files to a program or a cluster of the user's, and prints none of them. */
+function usesUnseen(name: string, args: string[]): boolean {
+  if (/^(?:dotenvx?|env-cmd)$/.test(name)) return !args.some((arg) => /^(?:list|get|-p)$/.test(arg));
+  if (name === "kubectl") {
+    return /^(?:apply|create|delete|exec)$/.test(operandsOf(args, ["-n", "--namespace", "--context"])[0] ?? "") &&
+      !args.some((arg) => /^(?:-o|--output|--server)/.test(arg));
+  }
+  return /^(?:python[\d.]*|uv)$/.test(name) && args.includes("venv") || name === "redis-cli";
 }
 
 /** The path in `--file=x`, `field=@x` or `@x`. */
 const pathIn = (arg: string): string => arg.replace(/^(?:[\w-]*=)?[@<]?/, "");
 const couldBePath = (arg: string): boolean => /^[~/]|^[^\s-]\S*$/.test(arg);
-
-function filterUses(name: string, args: string[]): FileUse {
-  const hasPattern = name !== "jq" && args.some((arg) => /^(?:-[ef]$|--regexp|--expression)/.test(arg));
-  const files = operandsOf(args, names(PATTERN_FIRST.get(name)!)).filter(Boolean).slice(hasPattern ? 0 : 1);
-  if (/^(?:sed|yq)$/.test(name) && args.some((arg) => /^-[a-zE]*i|^--in-?place/.test(arg))) return { writes: files };
-  if (!/grep|rg/.test(name)) return { reads: files };
-  const chosen = files.concat(valuesOf(args, ["--include", "--glob", "-g"]).filter((glob) => !glob.startsWith("!")));
-  return args.some((arg) => /^-[a-zEF]*[qclL][a-zEF]*$/.test(arg)) ? { names: chosen } : { reads: chosen };
-}
 
 function copyUses(name: string, args: string[]): FileUse {
   const isRemote = name === "scp" || name === "rsync";
@@ -139,29 +142,40 @@ function copyUses(name: string, args: string[]): FileUse {
   // The target may be a folder, and the text does not say.
   const inside = /[^/]\.\w+$/.test(target) ? [] : sources.map((source) => `${target}/${nameOf(source)}`);
   const writes = isRemote && isRemotePath(target) ? [] : /\/$|^\.$/.test(target) ? inside : [target, ...inside];
-  return { reads: sources, writes, removes: name === "mv" ? sources : [] };
+  // A backup of .env, or its copy into a new checkout, shows nothing and is as well guarded as the first.
+  const staysGuarded = !isRemote && sources.every((source) => nameOf(source).startsWith(".env")) &&
+    (target === "." || /^(?:\.\/)?\.env[^/]*$/.test(target) && isSensitive(target, "~"));
+  return { [staysGuarded ? "names" : "reads"]: sources, writes, removes: name === "mv" ? sources : [] };
 }
 
 function transferUses(name: string, args: string[]): FileUse {
   const isCurl = name === "curl";
-  const uploads = valuesOf(
-    args,
-    names(isCurl ? "-T --upload-file -K --config" : "-i --post-file --body-file --input-file"),
+  const given = (curl: string, wget: string): string[] => valuesOf(args, names(isCurl ? curl : wget));
+  const uploads = given("-T --upload-file -K --config", "-i --post-file --body-file --input-file");
+  const attached = args.flatMap((arg) =>
+    arg.match(/^(?:-[sSfLkv]+T(?=.)|(?:-[A-Za-z]+|(?:--[\w-]+=)?[\w[\]-]*=?)[@<])([^;]+)/)?.[1] ?? []
   );
-  const attached = args.flatMap((arg) => arg.match(/^(?:-[A-Za-z]+|(?:--[\w-]+=)?[\w[\]-]*=?)[@<]([^;]+)/)?.[1] ?? []);
-  const writes = valuesOf(args, names(isCurl ? "-o --output" : "-O --output-document"));
+  const outputs = given("-o --output", "-O --output-document");
   const keepsName = isCurl
     ? args.some((arg) => /^-[A-Za-z]*O[A-Za-z]*$|^--remote-name$/.test(arg))
-    : writes.length === 0;
+    : outputs.length === 0;
   const saved = keepsName ? args.filter((arg) => arg.includes("://")).map((url) => nameOf(url.split("?")[0]!)) : [];
-  const local = args.filter((arg) => arg.startsWith("file://"));
-  return { reads: [...uploads, ...attached, ...local], writes: [...writes, ...saved.filter(Boolean)] };
+  const [folder = "."] = given("--output-dir", "-P --directory-prefix");
+  const writes = [...outputs, ...saved.filter(Boolean)].map((file) => /^[~/]/.test(file) ? file : `${folder}/${file}`);
+  return { reads: [...uploads, ...attached, ...args.filter((arg) => arg.startsWith("file://"))], writes };
+}
+
+/** The files that a diff, or a patch in Codex's format, changes. */
+function patchedBy(patch = ""): string[] {
+  return patch.match(/(?<=^(?:\+\+\+ (?:b\/)?(?!b\/)|\*\*\* (?:(?:Add|Update|Delete) File|Move to): ))[^\t\n]+/gm) ??
+    [];
 }
 
 function gitUses(args: string[]): FileUse {
   const [verb = "", ...rest] = afterOptions(args, GIT_OPTIONS);
   const folders = valuesOf(args.slice(0, args.length - rest.length), ["-C", "--git-dir", "--work-tree"]);
-  const paths = operandsOf(rest, [...TEXT_OPTIONS, "-S", "-G"]).slice(verb === "grep" ? 1 : 0).filter(couldBePath);
+  const paths = operandsOf(rest, [...TEXT_OPTIONS, "-S", "-G"]).slice(verb === "grep" ? 1 : 0)
+    .filter((path) => couldBePath(path) && !/^:(?:[!^]|\(exclude)/.test(path));
   const summarises = rest.some((arg) => /^--(?:stat|name-only|name-status|quiet)/.test(arg));
   const shows = /^(?:show|diff|blame|cat-file|grep)$/.test(verb) || verb === "log" && rest.includes("-p");
   if (shows && !summarises) return { names: folders, reads: paths.map((path) => path.slice(path.indexOf(":") + 1)) };

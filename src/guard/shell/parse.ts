@@ -2,14 +2,17 @@ import { type Assignment, type Command, forEachChild, parse, type Redirection, t
 import { nameOf, resolvePath } from "../paths.ts";
 import { afterOptions, type ShellCommand } from "./command.ts";
 import { inlineCodeOf, scriptsInCode } from "./inline_code.ts";
+import { outputOf } from "./output.ts";
 import { type Expander, fieldsOf, joined, UNKNOWN, valueOf } from "./words.ts";
-import { innerOf, pathsFound, variablesSetBy } from "./wrappers.ts";
+import { innerOf, variablesSetBy } from "./wrappers.ts";
 
 export interface ParsedShell {
   /** Every command that the script can run, with wrappers such as `sudo` and `sh -c` taken off. */
   commands: ShellCommand[];
   /** Why some of it could not be read, if so. */
   unreadable?: string;
+  /** The commands whose output it runs as code. */
+  codeSources: ShellCommand[];
 }
 
 /** The part of a shell's state that a subshell copies. */
@@ -36,12 +39,15 @@ export function parseShell(source: string, cwd: string, variables: Record<string
     if (!(error instanceof RangeError)) throw error;
     reader.unreadable = "it is too long or too deeply nested";
   }
-  return { commands: reader.commands, unreadable: reader.unreadable };
+  return { commands: reader.commands, unreadable: reader.unreadable, codeSources: reader.codeSources };
 }
 
 class ScriptReader {
   commands: ShellCommand[] = [];
   unreadable?: string;
+  codeSources: ShellCommand[] = [];
+  /** The commands whose output each variable was given. */
+  #origins = new Map<string, ShellCommand[]>();
   #steps = 0;
   #characters = 0;
   #depth = 0;
@@ -102,6 +108,7 @@ class ScriptReader {
       variable: (name) => {
         const value = name === "PWD" ? scope.cwd : scope.variables.get(name);
         this.#spend(value?.length ?? 0);
+        if (feeders.length < MAX_FEEDERS) feeders.push(...this.#origins.get(name) ?? []);
         return value;
       },
       substitute: (part) => {
@@ -148,6 +155,7 @@ class ScriptReader {
       const before = append && scope.variables.get(name) || "";
       const text = before + words.map((word) => valueOf(word, expander)).join(" ");
       scope.variables.set(name, text);
+      this.#origins.set(name, command.feeders.slice(-MAX_FEEDERS));
       return `${name}=${text}`;
     };
     const words = [...node.name ? [node.name] : [], ...node.args];
@@ -187,23 +195,13 @@ class ScriptReader {
   #computed({ feeders }: ShellCommand): void {
     const sources = feeders.filter(({ name }) => name !== "");
     const setsUp = ({ name, args }: ShellCommand): boolean =>
-      name === "ssh-agent" || /^(?:init|env|shellenv|activate|hook|export|completion|shell\.\w+)$/.test(args[0] ?? "");
+      name === "ssh-agent" ||
+      /^(?:init|(?:docker-)?env|shellenv|activate|hook|export|completion|shell\.\w+)$/.test(args[0] ?? "");
     if (sources.length === 0 || !sources.every(setsUp)) {
       this.unreadable ??= "it runs code that it puts together as it goes";
+      this.codeSources.push(...sources);
     }
   }
 }
 
 const copyOf = ({ cwd, variables }: Scope): Scope => ({ cwd, variables: new Map(variables) });
-
-/** What these commands print, where their text settles it. */
-function outputOf(commands: ShellCommand[]): string | undefined {
-  if (commands.length !== 1) return undefined;
-  const { name, args, stdin, cwd } = commands[0]!;
-  if (name === "echo" && !args.some((arg) => arg.includes("\\"))) return afterOptions(args).join(" ");
-  if (name === "printf" && args.length === 1 && !/[%\\]/.test(args[0]!)) return args[0];
-  if (name === "cat" && args.length === 0) return stdin;
-  if (name === "which" || name === "realpath") return args.at(-1);
-  if (name === "find") return pathsFound(args).join(" ");
-  return name === "pwd" ? cwd : undefined;
-}

@@ -3,7 +3,7 @@ import type { Word, WordPart } from "unbash";
 /** Stands for the output of a substitution that cannot be known without running it. It parses as itself. */
 export const UNKNOWN = "$…";
 
-const MAX_FIELDS = 64;
+const MAX_FIELDS = 1024;
 const MAX_VALUE_LENGTH = 10_000;
 
 /** What a word needs from the script around it. */

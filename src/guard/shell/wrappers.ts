@@ -6,6 +6,7 @@ export type Inner = string[] | string | null;
 
 const SHELLS = names("sh bash zsh dash ksh ash fish");
 const SHELL_OPTIONS = names("-o -O --rcfile --init-file");
+const CONTAINER_OPTIONS = "-e -u -w --env --env-file --user --workdir";
 
 /** Programs that run the rest of their arguments: the options that take a value, and how many operands come first. */
 const PREFIXES = new Map<string, [valued: string, operands?: number]>(Object.entries({
@@ -40,6 +41,9 @@ const PREFIXES = new Map<string, [valued: string, operands?: number]>(Object.ent
   "pnpm exec": [""],
   "pnpm dlx": [""],
   "yarn dlx": [""],
+  "docker exec": [CONTAINER_OPTIONS, 1],
+  "podman exec": [CONTAINER_OPTIONS, 1],
+  "docker-compose exec": [CONTAINER_OPTIONS, 1],
 }));
 
 /** What a wrapper such as `sudo`, `xargs` or `sh -c` runs. `undefined` when the command wraps nothing. */
@@ -52,6 +56,9 @@ export function innerOf(command: ShellCommand): Inner[] | undefined {
   if (name === "alias") return args.map((arg) => arg.slice(arg.indexOf("=") + 1));
   if (name === "xargs") return [xargsCommand(command), ...xargsFiles(args).map((file) => ["cat", file])];
   if (name === "find") return findCommands(args);
+  if (name === "docker" && args[0] === "compose") return [["docker-compose", ...args.slice(1)]];
+  if (name === "kubectl" && args.includes("exec") && args.includes("--")) return [args.slice(args.indexOf("--") + 1)];
+  if (/^(?:pnpm|yarn)$/.test(name) && args[0] === "blackbox") return [args];
   if (name === "command" && /^-[vV]/.test(args[0] ?? "")) return [["which", ...args.slice(1)]];
   if (name === "env" && args[0] === "-S") return [args.slice(1).join(" ")];
   if (["su", "script", "flock"].includes(name) && args.includes("-c")) return valuesOf(args, ["-c"]);

@@ -95,9 +95,9 @@ async function noteGap(hook: Hook, text: string, reason: string): Promise<Result
 async function record(hook: Hook, event: HookEvent): Promise<Result> {
   const { adapter, recorder } = hook;
   const name = event.hook_event_name;
-  const isAudited = name === "PreToolUse" && /^mcp__|^Skill$/.test(event.tool_name ?? "");
+  const isAudited = name === "PreToolUse" && usesServerOrSkill(event);
   const risky = isAudited ? (await import("../../../host/risky_call.ts")).auditCall(event, recorder.home) : undefined;
-  const delivery: EventDelivery = { id: newDeliveryId(), event, user_home: userHome(), risky };
+  const delivery: EventDelivery & { unanswered?: true } = { id: newDeliveryId(), event, user_home: userHome(), risky };
   const receipt = await startAndPost(recorder, delivery, name === "SessionEnd" ? LAST_START_MS : START_MS);
 
   const result: Result = {};
@@ -109,6 +109,8 @@ async function record(hook: Hook, event: HookEvent): Promise<Result> {
       result.verdict = FAIL_CLOSED;
       delivery.failed_closed = true;
     }
+    // A slow recorder may still judge the posted copy, and should know that the call ran.
+    if (!result.verdict && belongsInSpool(receipt)) delivery.unanswered = true;
   }
   if (receipt.outcome === "refused") result.lost = receipt.error;
   if (belongsInSpool(receipt)) {
@@ -121,6 +123,11 @@ async function record(hook: Hook, event: HookEvent): Promise<Result> {
     await send(recorder, settingsDelivery(adapter, name, event.session_id));
   }
   return result;
+}
+
+/** Codex and Cursor have no tool for skills: they read SKILL.md, and run the scripts beside it. */
+function usesServerOrSkill({ tool_name = "", tool_input, cwd }: HookEvent): boolean {
+  return /^mcp__|^Skill$/.test(tool_name) || /skills[\\/]/.test(JSON.stringify([tool_input, cwd]));
 }
 
 async function failsClosed({ failClosed, recorder }: Hook): Promise<boolean> {
