@@ -9,6 +9,8 @@ const SCHEMA = "blackbox.pins/v1";
 export interface Pin extends Origin {
   name: string;
   parts: Record<string, string>;
+  /** The user has read its findings and keeps it, for as long as it does not change. */
+  accepted?: true;
 }
 
 export interface Pins {
@@ -30,18 +32,38 @@ export function formatPins({ servers, skills }: Pins): string {
   return JSON.stringify({ schema: SCHEMA, servers, skills }, null, 2) + "\n";
 }
 
-/** The pins once these subjects are accepted as they are. Other projects keep theirs. */
+/** The pins once these subjects are pinned as they are. Other projects keep theirs. */
 export function repin(pins: Pin[], subjects: Subject[], machine: Machine): Pin[] {
   return [
-    ...pins.filter((pin) => !appliesOn(machine, pin)),
-    ...subjects.map(({ name, agent, scope, owner, parts }) => ({
-      name,
-      agent,
-      scope,
-      owner,
-      parts: Object.fromEntries(Array.from(parts, ([part, { hash }]) => [part, hash])),
-    })),
+    ...pins.filter((pin) => !appliesOn(machine, pin) && !subjects.some((subject) => isPinOf(subject, pin))),
+    ...subjects.map((subject) => pinOf(subject, isAccepted(pins, subject))),
   ];
+}
+
+/** The pins once the findings of these subjects are accepted. No other pin changes. */
+export function accept(pins: Pin[], subjects: Subject[]): Pin[] {
+  return [
+    ...pins.filter((pin) => !subjects.some((subject) => isPinOf(subject, pin))),
+    ...subjects.map((subject) => pinOf(subject, true)),
+  ];
+}
+
+function pinOf({ name, agent, scope, owner, parts }: Subject, accepted: boolean): Pin {
+  const hashes = Object.fromEntries(Array.from(parts, ([part, { hash }]) => [part, hash]));
+  return { name, agent, scope, owner, parts: hashes, accepted: accepted || undefined };
+}
+
+/** A subject's findings in the light of the pins: with its changes, and low if the user has accepted them. */
+export function findingsGiven(pins: Pin[], subject: Subject): Finding[] {
+  if (!isAccepted(pins, subject)) return [...subject.findings, ...changesSince(pins, subject)];
+  // A new file that cannot be read has no hash, and so is no change.
+  return subject.findings.map((finding) =>
+    finding.check === "unreadable" ? finding : { ...finding, severity: "low", message: `Accepted: ${finding.message}` }
+  );
+}
+
+function isAccepted(pins: Pin[], subject: Subject): boolean {
+  return pins.some((pin) => pin.accepted && isPinOf(subject, pin) && differences(pin, subject).length === 0);
 }
 
 /** What was pinned, and is there no longer. */
@@ -50,8 +72,8 @@ export function removedSince(pins: Pin[], subjects: Subject[], machine: Machine)
 }
 
 /** How a subject differs from its pin. Before anything is pinned, nothing differs. */
-export function changesSince(pins: Pin[], subject: Subject): Finding[] {
-  if (pins.length === 0) return [];
+function changesSince(pins: Pin[], subject: Subject): Finding[] {
+  if (pins.every((pin) => pin.accepted && !isPinOf(subject, pin))) return [];
   // Two versions of a plugin can be installed at once. The nearest pin counts.
   const [changes] = pins.filter((pin) => isPinOf(subject, pin)).map((pin) => differences(pin, subject))
     .sort((a, b) => a.length - b.length);

@@ -1,6 +1,6 @@
 import type { Audit } from "./finding.ts";
 import type { Machine } from "./machine.ts";
-import { changesSince, type Pin, type Pins } from "./pins.ts";
+import { findingsGiven, type Pin, type Pins } from "./pins.ts";
 import { auditServers } from "./servers/audit_servers.ts";
 import { auditSkills } from "./skills/audit_skills.ts";
 
@@ -16,7 +16,7 @@ export function riskySkills(machine: Machine, pins: Pins): string[] {
 
 function seriousIn({ subjects }: Audit, pins: Pin[]): string[] {
   const serious = subjects.filter((subject) =>
-    [...subject.findings, ...changesSince(pins, subject)].some(({ severity }) => severity === "high")
+    findingsGiven(pins, subject).some(({ severity }) => severity === "high")
   );
   return [...new Set(serious.flatMap(({ aliases }) => aliases))];
 }

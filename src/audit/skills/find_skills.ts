@@ -1,8 +1,8 @@
 import type { Origin } from "../finding.ts";
-import { nameOf, projectFolders, within } from "../machine.ts";
+import { type Machine, nameOf, projectFolders, within } from "../machine.ts";
 import { placesOn } from "../places.ts";
 import { declaredPaths, findPlugins } from "../plugins.ts";
-import type { Reader } from "../reader.ts";
+import { Reader } from "../reader.ts";
 
 export interface Skill extends Origin {
   name: string;
@@ -14,6 +14,7 @@ export interface Skill extends Origin {
 
 /** Every skill that an agent started in the project could use. */
 export function findSkills(reader: Reader): Skill[] {
+  const owners = [...projectFolders(reader.machine), ...foldersBelow(reader.machine)];
   return placesOn(reader.machine).flatMap((places) => {
     const { agent, userFolder, projectFolder } = places;
     const inFolder = (folder: string, origin: Origin): Skill[] => [
@@ -22,9 +23,7 @@ export function findSkills(reader: Reader): Skill[] {
     ];
     return [
       ...inFolder(userFolder, { agent, scope: "user" }),
-      ...projectFolders(reader.machine).flatMap((owner) =>
-        inFolder(within(owner, projectFolder), { agent, scope: "project", owner })
-      ),
+      ...owners.flatMap((owner) => inFolder(within(owner, projectFolder), { agent, scope: "project", owner })),
       ...findPlugins(reader, places).flatMap((plugin) => [
         ...inFolder(plugin.folder, plugin.origin),
         ...declaredPaths(plugin, "skills").flatMap((path) => skillsBelow(reader, path, plugin.origin)),
@@ -35,6 +34,30 @@ export function findSkills(reader: Reader): Skill[] {
       ]),
     ];
   });
+}
+
+const MAX_DEPTH = 3;
+const MAX_ENTRIES = 5000;
+const NOT_OURS = /^(?:\.|(?:node_modules|vendor|target|dist|build|venv)$)/;
+const AGENT_FOLDER = /^\.(?:claude|codex|gemini|cursor|agents)$/;
+
+/** The packages of a monorepo that have an agent's folder. The guard waits for this search, so it is kept short. */
+function foldersBelow(machine: Machine): string[] {
+  // Below the home are other projects.
+  if (`${machine.home}/`.startsWith(machine.project.replace(/\/?$/, "/"))) return [];
+  // A folder that the user cannot open holds no skill for their agent, so failures are dropped.
+  const reader = new Reader(machine);
+  const found: string[] = [];
+  const pending = [{ folder: machine.project, depth: 0 }];
+  for (const { folder, depth } of pending) {
+    const names = reader.list(folder);
+    if (depth > 0 && names.some((name) => AGENT_FOLDER.test(name))) found.push(folder);
+    if (depth === MAX_DEPTH) continue;
+    for (const name of names.filter((name) => !NOT_OURS.test(name)).slice(0, MAX_ENTRIES - pending.length)) {
+      pending.push({ folder: within(folder, name), depth: depth + 1 });
+    }
+  }
+  return found;
 }
 
 function skillsBelow(reader: Reader, folder: string, origin: Origin): Skill[] {

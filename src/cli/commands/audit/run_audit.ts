@@ -1,6 +1,6 @@
-import { type Audit, isAtLeast, SEVERITIES } from "../../../audit/finding.ts";
+import { type Audit, isAtLeast, SEVERITIES, type Subject } from "../../../audit/finding.ts";
 import type { Machine } from "../../../audit/machine.ts";
-import { changesSince, type Pins, removedSince, repin } from "../../../audit/pins.ts";
+import { accept, findingsGiven, type Pins, removedSince, repin } from "../../../audit/pins.ts";
 import { BlackboxError } from "../../../core/errors.ts";
 import { localMachine, readPins, writePins } from "../../../host/audit_disk.ts";
 import { currentHome } from "../../../host/recorder_home.ts";
@@ -14,6 +14,7 @@ export const AUDIT_FLAGS = {
     value: ["low", "medium", "high", "never"],
   },
   pin: { help: "Remember them as they are now, so that any later change is a finding" },
+  accept: { value: "<name>", repeats: true, help: "Keep this one despite its findings, until it changes" },
 } as const;
 
 interface Auditor extends Pick<AuditReport, "command" | "noun"> {
@@ -32,12 +33,12 @@ export function runAudit({ audit, ...names }: Auditor, { flags, positionals }: I
   const { subjects, unreadable } = audit(machine);
 
   const pinning = !flags.pin ? undefined : unreadable.length > 0 ? "refused" : "done";
-  if (pinning === "done") {
-    pins[names.kind] = repin(pins[names.kind], subjects, machine);
-    writePins(folder, pins);
-  }
+  const accepted = flags.accept.flatMap((name) => named(name, subjects, names.noun));
+  if (pinning === "done") pins[names.kind] = repin(pins[names.kind], subjects, machine);
+  pins[names.kind] = accept(pins[names.kind], accepted);
+  if (pinning === "done" || accepted.length > 0) writePins(folder, pins);
   for (const subject of subjects) {
-    subject.findings.push(...changesSince(pins[names.kind], subject));
+    subject.findings = findingsGiven(pins[names.kind], subject);
     subject.findings.sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
   }
 
@@ -50,4 +51,10 @@ export function runAudit({ audit, ...names }: Auditor, { flags, positionals }: I
   if (flags.json) printAuditJson(report);
   else printAudit(report, machine);
   return ok ? 0 : 1;
+}
+
+function named(name: string, subjects: Subject[], noun: string): Subject[] {
+  const found = subjects.filter((subject) => subject.name === name);
+  if (found.length > 0) return found;
+  throw new BlackboxError(`Cannot accept ${JSON.stringify(name)}: no ${noun} here has that name. Nothing was changed.`);
 }
