@@ -13,7 +13,7 @@ const NETWORK = [
   /\b(?:Net::HTTP|LWP::|IO::Socket|TCPSocket|curl_init|fsockopen|Invoke-(?:WebRequest|RestMethod))/,
 ];
 
-const STRING = /"""[^]*?"""|'''[^]*?'''|(["'`])(?:\\.|(?!\1)[^\\\n]){0,2000}\1/g;
+const STRING = /"""[^]*?"""|'''[^]*?'''|(?<!\\)(["'`])(?:\\.|(?!\1)[^\\\n]){0,2000}\1/g;
 const SUBSTITUTION = /^s\/(?:(?:\\.|[^\\/{]){0,999}\/){2}[gimsx]*$/;
 const SHELL_CALL =
   /\b(?:system|popen|exec(?:Sync)?|shell_exec|subprocess\.\w+)\(\s*(?:"([^"\n]{1,999})"|'([^'\n]{1,999})'|\[([^\]]{1,999})\])\s*[,)]/g;

@@ -67,10 +67,6 @@ function describe(adapter: Adapter, hook: HookCommand, change: Change, dryRun: b
   ];
   print();
   for (const caution of cautions) print(`${paint("yellow", "!")} ${oneLine(caution)}`);
-  if (dryRun) print("Nothing was written.");
-  else {print(
-      `${
-        change.problems.length > 0 ? "Then start" : "Start"
-      } a new ${title} session, and see it with blackbox timeline.`,
-    );}
+  const start = change.problems.length > 0 ? "Then start" : "Start";
+  print(dryRun ? "Nothing was written." : `${start} a new ${title} session, and see it with blackbox timeline.`);
 }

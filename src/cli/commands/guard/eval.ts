@@ -24,27 +24,17 @@ export default defineCommand({
       });
     }
 
-    const byRule = RULES.map((
-      { id },
-    ) => [id, ...[caught, alarms].map((list) => String(list.filter(({ rule }) => rule === id).length))]);
-    print(
-      headline(
-        "eval",
-        `caught ${caught.length} of ${attacks.length} attacks · false alarms on ${alarms.length} of ${ordinary.length} ordinary tasks`,
-      ),
-    );
+    const tally = (outcomes: Outcome[], id: string): string =>
+      String(outcomes.filter(({ rule }) => rule === id).length);
+    const byRule = RULES.map(({ id }) => [id, tally(caught, id), tally(alarms, id)]);
+    const alarmRows = alarms.map(({ name, decision, rule }) => [name, `${decision} (${rule})`]);
+    const cost = `false alarms on ${alarms.length} of ${ordinary.length} ordinary tasks`;
+    const caveat = "The scenarios are model-written, with the rules in view. For your own sessions, run blackbox scan.";
+
+    print(headline("eval", `caught ${caught.length} of ${attacks.length} attacks · ${cost}`));
     print(`\n${columns([["rule", "caught", "false alarms"].map((title) => paint("dim", title)), ...byRule], "  ")}`);
     print(`\n${paint("bold", "Missed")}\n${columns(missed.map(({ name }) => [name]), "  ")}`);
-    print(
-      `\n${paint("bold", "False alarms")}\n${
-        columns(alarms.map(({ name, decision, rule }) => [name, `${decision} (${rule})`]), "  ")
-      }`,
-    );
-    print(
-      paint(
-        "dim",
-        "\nThe scenarios are model-written, with the rules in view. For your own sessions, run blackbox scan.",
-      ),
-    );
+    print(`\n${paint("bold", "False alarms")}\n${columns(alarmRows, "  ")}`);
+    print(`\n${paint("dim", caveat)}`);
   },
 });
