@@ -8,6 +8,8 @@ import { exists, readText } from "../host/files.ts";
 import { nativeSha256 } from "../host/sha256.ts";
 import { type OpenedCassette, readEitherVersion } from "../importers/either_version.ts";
 import { parseCassetteText } from "../importers/wrong_kind.ts";
+import { journalNotice } from "./run/journal_notice.ts";
+import { report } from "./terminal.ts";
 
 /** Reads and verifies a cassette file. One of version 2 comes back as version 1, with a chain of its own. */
 export function loadCassette(path: string): Cassette {
@@ -16,6 +18,9 @@ export function loadCassette(path: string): Cassette {
 
 /** Like `loadCassette`, for a command that shows the hashes that the file itself has, or checks its neutrality. */
 export function openCassette(path: string, options?: { neutrality: boolean }): OpenedCassette {
+  const notice = journalNotice(path);
+  if (notice && !exists(path)) throw new BlackboxError(`Cannot read ${path}: ${notice}`);
+  if (notice) report(`${path} is from an earlier run: ${notice}`);
   return readEitherVersion(parseCassetteText(readText(path), path), path, nativeSha256, options);
 }
 

@@ -9,7 +9,7 @@ export function remoteLink(url: string, fetch: typeof globalThis.fetch): Link {
 
   async function post(reports: Report[]): Promise<(Answer | null)[]> {
     try {
-      const response = await fetch(session, { method: "POST", body: JSON.stringify(reports), redirect: "error" });
+      const response = await fetch(session, { method: "POST", body: JSON.stringify(reports), redirect: "manual" });
       return JSON.parse(await response.text());
     } catch (cause) {
       throw new BlackboxError("Cannot reach the blackbox command that started this process.", { cause });

@@ -47,7 +47,7 @@ export async function tap(
   const isStream = response.headers.get("content-type")?.includes("event-stream") || codec.api === "gemini";
   const [closes, decoder] = isStream ? [watchForClose(codec), new TextDecoder()] : [];
   let [released, delivered] = [0, 0];
-  let closing = false, drained = false;
+  let closing = false, drained = false, refused = false;
   let failure: { error: unknown } | undefined;
   let reported: Promise<void> | undefined;
   let wake = (): void => {};
@@ -59,11 +59,15 @@ export async function tap(
   function report(end: CallEnd): Promise<void> {
     stopTimer();
     channel.beforeFinish.delete(snapshot);
-    return reported = call.end(end).catch((error) => void (failure = { error }));
+    return reported = call.end(end).catch((error) => {
+      [failure, refused] = [{ error }, true];
+      reader.cancel(error).catch(() => {});
+    });
   }
 
   function release(): void {
-    released = chunks.length;
+    // A client may stop reading at the closing event, so it must not get one that the journal lacks.
+    if (!refused) released = chunks.length;
     wake();
   }
 
