@@ -21,7 +21,7 @@ export * from "./sdk.ts";
 export type { CassetteDiff, Expectations, Outcome };
 
 /** A file's text, its bytes in UTF-8 or UTF-16, or the parsed JSON document. */
-export type Source = string | Uint8Array | object;
+type Source = string | Uint8Array | object;
 
 /** Whether a cassette verifies. If not, `step` is the first bad one, unless the fault lies outside the steps. */
 export type Verdict = { ok: true; outcome: Outcome } | { ok: false; problem: string; step?: number };

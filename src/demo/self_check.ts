@@ -1,11 +1,11 @@
 import { diffCassettes } from "../cassette/diff.ts";
 import type { Cassette } from "../cassette/format.ts";
-import { leakAt } from "../cassette/leaks.ts";
 import { outcomeOf } from "../cassette/outcome.ts";
 import { readCassette } from "../cassette/read.ts";
 import { serializeCassette } from "../cassette/serialize.ts";
 import { BlackboxError, messageOf } from "../core/errors.ts";
 import type { Hasher } from "../core/sha256.ts";
+import { leakAt } from "../importers/leaks.ts";
 import type { Blackbox, Options } from "../session/types.ts";
 import { demoModel, runDemoAgent } from "./agent.ts";
 

@@ -1,8 +1,8 @@
 import type { Cassette } from "../cassette/format.ts";
-import { leakAt } from "../cassette/leaks.ts";
 import { readCassette } from "../cassette/read.ts";
 import { isObject, type Json } from "../core/json.ts";
 import type { Hasher } from "../core/sha256.ts";
+import { leakAt } from "./leaks.ts";
 import { readVersion2, version2Leak } from "./version_2.ts";
 
 /** A step as its file has it. */

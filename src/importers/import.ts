@@ -1,6 +1,5 @@
 import { sealOf, stepHash } from "../cassette/chain.ts";
 import { SCHEMA, type Step } from "../cassette/format.ts";
-import { leakAt } from "../cassette/leaks.ts";
 import { Masker } from "../cassette/masker.ts";
 import { replayChecker } from "../cassette/read.ts";
 import type { LazyCassette } from "../cassette/serialize.ts";
@@ -9,6 +8,7 @@ import type { Hasher } from "../core/sha256.ts";
 import { importChatJson } from "./chat_json.ts";
 import { importClaudeCode } from "./claude_code.ts";
 import type { Importer, Transcript } from "./importer.ts";
+import { leakAt } from "./leaks.ts";
 import { LeftOutTally } from "./left_out.ts";
 import { isoTime } from "./time.ts";
 

@@ -1,11 +1,11 @@
 import { sealCassette } from "../cassette/chain.ts";
 import type { Step } from "../cassette/format.ts";
-import { keyLeak } from "../cassette/leaks.ts";
 import { CassetteError, linkProblem, readCassette, type StepCheck } from "../cassette/read.ts";
 import { fields, is, optional, text } from "../cassette/shape.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import type { Hasher } from "../core/sha256.ts";
 import type { OpenedCassette, StoredStep } from "./either_version.ts";
+import { keyLeak } from "./leaks.ts";
 import { isoTime } from "./time.ts";
 import { version2Problem, Version2Upgrade } from "./version_2_steps.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { blackbox } from "../../sdk.ts";
-import { neutralityProblem } from "../../src/cassette/neutrality.ts";
+import { neutralityProblem } from "../../src/providers/neutrality.ts";
 import { conversations, WIRE } from "../providers/round_trip.ts";
 import { APIS } from "../providers/samples.ts";
 import { testWith } from "../support/needs.ts";

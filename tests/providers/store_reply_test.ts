@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { textOf } from "../../src/cassette/messages.ts";
-import { neutralityProblem } from "../../src/cassette/neutrality.ts";
+import { neutralityProblem } from "../../src/providers/neutrality.ts";
 import { serveReply } from "../../src/providers/serve_reply.ts";
 import { storeReply } from "../../src/providers/store_reply.ts";
 import { codecFor } from "../../src/providers/table.ts";

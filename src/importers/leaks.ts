@@ -1,9 +1,9 @@
+import type { Step } from "../cassette/format.ts";
+import { isOpaque } from "../cassette/masker.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 import { pathTo } from "../core/paths.ts";
 import { findSecrets } from "../core/secrets.ts";
-import type { Step } from "./format.ts";
-import { isOpaque } from "./masker.ts";
-import { neutralityProblem } from "./neutrality.ts";
+import { neutralityProblem } from "../providers/neutrality.ts";
 
 // Recording masks whatever may be a credential. Verifying fails only on what surely is one, so that a better guess in a
 // later release cannot fail a committed cassette.

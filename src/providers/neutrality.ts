@@ -1,9 +1,9 @@
+import type { Reply } from "../cassette/format.ts";
+import { toolCallsOf } from "../cassette/messages.ts";
 import { canonical } from "../core/canonical.ts";
-import { rewriteFields, zeroed } from "../providers/scrub.ts";
-import { codecFor } from "../providers/table.ts";
-import { unpackContent } from "../providers/wire.ts";
-import type { Reply } from "./format.ts";
-import { toolCallsOf } from "./messages.ts";
+import { rewriteFields, zeroed } from "./scrub.ts";
+import { codecFor } from "./table.ts";
+import { unpackContent } from "./wire.ts";
 
 const PLACEHOLDER = /^(?:(?:call|id)-\d+)?$/;
 const PROVIDER_CALL_ID = /^(?:(?:srv)?toolu|call|fc)_[\w-]{8,}$/;

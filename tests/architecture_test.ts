@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path/posix";
+import { stop, transform } from "esbuild";
+import { ROOT } from "./support/sandbox.ts";
+
+/** The folders of src/ and the entry points, top down. Each may import from the rows below its own. */
+const LAYERS = [
+  ["cli.ts"],
+  ["cli"],
+  ["mod.ts"],
+  ["sdk.ts", "testing"],
+  ["host"],
+  ["recorder"],
+  ["view", "exporters", "blame", "demo"],
+  ["session", "importers", "agents", "audit", "harden"],
+  ["engine", "guard"],
+  ["providers"],
+  ["cassette", "ledger"],
+  ["core"],
+];
+
+const FILES = [
+  ...["cli.ts", "mod.ts", "sdk.ts"],
+  ...readdirSync(join(ROOT, "src"), { recursive: true }).map((name) => `src/${name.replaceAll("\\", "/")}`),
+].filter((name) => /\.[jt]s$/.test(name));
+
+const IMPORT = /^(?:import|export)\b[^;"]*?\bfrom "([^"]+)"|^import "([^"]+)"|\bimport\("([^"]+)"\)/gm;
+
+const read = (file) => readFileSync(join(ROOT, file), "utf8");
+const partOf = (file) => file.split("/")[1] ?? file;
+const layerOf = (file) => LAYERS.findIndex((parts) => parts.includes(partOf(file)));
+const isOurs = (target) => /^src\/|^(?:cli|mod|sdk)\.ts$/.test(target);
+
+/** What a file imports, types included: a path from the root, or the name of a library. */
+function importsOf(file) {
+  return [...read(file).matchAll(IMPORT)]
+    .map((match) => match.slice(1).find(Boolean))
+    .map((target) => target.startsWith(".") ? join(dirname(file), target) : target);
+}
+
+const importsWhere = (isWrong, files = FILES) =>
+  files.flatMap((file) => importsOf(file).filter((target) => isWrong(target, file)).map((to) => `${file} → ${to}`));
+
+Deno.test("every folder has a layer, and imports point only down", () => {
+  assert.deepEqual([...new Set(FILES.map(partOf))].sort(), LAYERS.flat().sort());
+  const pointsUp = (target, file) => partOf(target) !== partOf(file) && layerOf(target) <= layerOf(file);
+  assert.deepEqual(importsWhere((target, file) => isOurs(target) && pointsUp(target, file)), []);
+});
+
+Deno.test("only host/ names the runtime", async () => {
+  const files = FILES.filter((file) => partOf(file) !== "host");
+  assert.deepEqual(importsWhere((target) => target.startsWith("node:"), files), ["src/cli/arguments.ts → node:util"]);
+
+  // The compiler tells a global from a local name, a comment or a string.
+  const globals = ["Deno", "Bun", "process", "Buffer"].flatMap((name) => [name, `globalThis.${name}`]);
+  const define = Object.fromEntries(globals.map((name) => [name, "THE_RUNTIME"]));
+  const namesRuntime = async (file) =>
+    (await transform(read(file), { loader: "ts", define })).code.includes("THE_RUNTIME");
+  try {
+    const verdicts = await Promise.all(files.map(namesRuntime));
+    assert.deepEqual(files.filter((_, at) => verdicts[at]), []);
+  } finally {
+    await stop();
+  }
+});
+
+Deno.test("sdk.ts and mod.ts reach no library", () => {
+  const reached = new Set(["sdk.ts", "mod.ts"]);
+  for (const file of reached) for (const target of importsOf(file).filter(isOurs)) reached.add(target);
+  // Only its types are imported. The module itself is looked for at run time, and the SDK works without it.
+  assert.deepEqual(importsWhere((target) => !isOurs(target), [...reached]), [
+    "src/host/async_context.ts → node:async_hooks",
+  ]);
+});
+
+Deno.test("the public entry points export these names and no others", async () => {
+  const sdk = { values: ["BlackboxError", "blackbox"], types: ["Blackbox", "BlackboxOptions", "Cassette"] };
+  const cassetteFunctions = ["assertCassette", "diffCassettes", "importTranscript", "readCassette", "verifyCassette"];
+  const promised = {
+    "sdk.ts": sdk,
+    "mod.ts": {
+      values: [...sdk.values, ...cassetteFunctions].sort(),
+      types: [...sdk.types, "CassetteDiff", "Expectations", "Outcome", "Verdict"].sort(),
+    },
+    "src/testing/with_cassette.ts": { values: ["withCassette"], types: [] },
+  };
+  for (const [file, names] of Object.entries(promised)) {
+    assert.deepEqual({ values: Object.keys(await import(`../${file}`)), types: typesOf(file).sort() }, names);
+  }
+});
+
+function typesOf(file) {
+  const text = read(file);
+  const declared = [...text.matchAll(/^export (?:type|interface) (\w+)/gm)].map(([, name]) => name);
+  const listed = [...text.matchAll(/^export (type )?\{([^}]*)\}/gm)].flatMap(([, all, list]) =>
+    list.split(",").filter((item) => all || /\btype /.test(item)).flatMap((item) => item.match(/\w+(?=\s*$)/) ?? [])
+  );
+  const passedOn = [...text.matchAll(/^export (?:type )?\* from "(.*)"/gm)]
+    .flatMap(([, target]) => typesOf(join(dirname(file), target)));
+  return [...declared, ...listed, ...passedOn];
+}
