@@ -38,7 +38,8 @@ function secretSettings(text: string): string[] {
   });
   // A file that holds a token and nothing else.
   const alone = text.match(/^\s{0,9}(?:1[→\t])?([\w+/=.-]{20,500})\s{0,9}$/)?.[1];
-  return alone && /\d/.test(alone) && looksGenerated(alone) ? [alone] : values;
+  const token = alone?.replace(/^[\w.-]+=(?=[^=])/, "");
+  return token && /\d/.test(token) && looksGenerated(token) ? [token, ...values] : values;
 }
 
 function looksGenerated(value: string): boolean {

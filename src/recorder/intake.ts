@@ -29,8 +29,7 @@ export class Intake {
 
   /** Resolves once the delivery is on disk. If it cannot be written, the answer has an error beside its decision. */
   async take(delivery: Delivery): Promise<IntakeAnswer> {
-    const isRepeat = this.writer.catalog.overview.deliveries.has(delivery.id) ||
-      this.writer.waiting.some(({ body }) => body[DELIVERY_ID] === delivery.id);
+    const isRepeat = this.#has(delivery.id);
     const { entries, answer } = "event" in delivery
       ? this.#event(delivery, isRepeat)
       : { entries: isRepeat ? [] : [{ body: this.#notice(delivery) }], answer: {} };
@@ -48,19 +47,43 @@ export class Intake {
     const before = this.#stateOf(session);
     const { verdict, records, secrets } = this.#judge(event, before, delivery);
 
-    // A crash may have cut a delivery's records short, so a repeat can still bring taint that is new.
-    const bodies = (isRepeat ? records.filter(({ kind }) => kind !== "decision") : records)
-      .map((record) => this.#masked(delivery.failed_closed ? asDenied(record) : record, secrets));
-    if (delivery.failed_closed && !isRepeat) {
-      const reason = "the recorder could not be reached, so the hook denied the call";
-      bodies.push({ kind: "decision", decision: "note", rule: "fail-closed", reason, ...this.#callOf(event) });
-    }
+    const bodies = [
+      // A crash may have cut a delivery's records short, so a repeat can still bring taint that is new.
+      ...records.filter((record) => !isMissed(record) && !(isRepeat && record.kind === "decision")),
+      ...this.#outcome(event, delivery, records.filter(isMissed), isRepeat),
+    ].map((record) => this.#masked(record, secrets));
     this.#remember(session, bodies.reduce(foldState, before));
     const own = isRepeat ? [] : [hookEntry(maskJson(event, this.surroundings.fingerprint, secrets), delivery)];
     return {
       entries: [...own, ...bodies.map((body) => ({ body }))],
       answer: verdict ? { decision: verdict.decision, message: verdict.reason } : {},
     };
+  }
+
+  /**
+   * What became of a call that was not both judged and recorded in time. A slow recorder may have judged the posted copy
+   * after the hook gave up, so these records have an id of their own, and are kept even when the event is a repeat.
+   */
+  #outcome(event: HookEvent, delivery: EventDelivery, missed: RecordBody[], isRepeat: boolean): RecordBody[] {
+    const id = `${delivery.id}.outcome`;
+    const stopped = delivery.failed_closed ? "deny" : delivery.obeyed;
+    const records = missed.flatMap((record): RecordBody[] => {
+      if (!isRepeat) return [{ ...record, decision: stopped ?? "missed" }];
+      const ranUnchecked = event.spooled && !stopped && event.hook_event_name === "PreToolUse";
+      return ranUnchecked
+        ? [{ ...record, reason: `${record.reason}; the answer came too late, and the call ran` }]
+        : [];
+    });
+    if (delivery.failed_closed) {
+      const reason = "the recorder did not record the call in time, so the hook denied it";
+      records.push({ kind: "decision", decision: "note", rule: "fail-closed", reason, ...this.#callOf(event) });
+    }
+    return records.length === 0 || this.#has(id) ? [] : records.map((record) => ({ ...record, [DELIVERY_ID]: id }));
+  }
+
+  #has(id: string): boolean {
+    const { catalog, waiting } = this.writer;
+    return catalog.overview.deliveries.has(id) || waiting.some(({ body }) => body[DELIVERY_ID] === id);
   }
 
   #judge(event: HookEvent, state: SessionState, { user_home, risky }: EventDelivery): Judgement {
@@ -159,7 +182,6 @@ export class Intake {
   }
 }
 
-/** The guard calls a spooled call missed, but a hook that fails closed did stop it. */
-function asDenied(record: RecordBody): RecordBody {
-  return record.decision === "missed" ? { ...record, decision: "deny" } : record;
+function isMissed(record: RecordBody): boolean {
+  return record.decision === "missed";
 }

@@ -26,6 +26,8 @@ export interface EventDelivery extends Envelope {
   risky?: { servers: string[]; skills: string[] };
   /** The hook denied this call itself, because it fails closed and got no answer. */
   failed_closed?: boolean;
+  /** The hook passed on this decision from a recorder that could not write. With neither field, a spooled call ran. */
+  obeyed?: IntakeAnswer["decision"];
 }
 
 /** The state of an agent's hook wiring. */

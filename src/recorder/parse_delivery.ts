@@ -18,6 +18,7 @@ const ENVELOPE: Shape = {
   may: {
     spooled_at: ["a time", (time) => isText(time) && time.length <= 32 && !Number.isNaN(Date.parse(time))],
     user_home: TEXT,
+    obeyed: ['"deny" or "ask"', (decision) => decision === "deny" || decision === "ask"],
     risky: ["lists of servers and skills", (risky) => isObject(risky) && [risky.servers, risky.skills].every(areTexts)],
   },
 };

@@ -97,20 +97,19 @@ async function record(hook: Hook, event: HookEvent): Promise<Result> {
   const name = event.hook_event_name;
   const isAudited = name === "PreToolUse" && usesServerOrSkill(event);
   const risky = isAudited ? (await import("../../../host/risky_call.ts")).auditCall(event, recorder.home) : undefined;
-  const delivery: EventDelivery & { unanswered?: true } = { id: newDeliveryId(), event, user_home: userHome(), risky };
+  const delivery: EventDelivery = { id: newDeliveryId(), event, user_home: userHome(), risky };
   const receipt = await startAndPost(recorder, delivery, name === "SessionEnd" ? LAST_START_MS : START_MS);
 
   const result: Result = {};
   if (name === "PreToolUse") {
     if (receipt.decision) {
       result.verdict = { decision: receipt.decision, reason: receipt.message || "Stopped by Blackbox." };
+      delivery.obeyed = receipt.decision;
     }
     if (receipt.outcome !== "recorded" && receipt.decision !== "deny" && await failsClosed(hook)) {
       result.verdict = FAIL_CLOSED;
       delivery.failed_closed = true;
     }
-    // A slow recorder may still judge the posted copy, and should know that the call ran.
-    if (!result.verdict && belongsInSpool(receipt)) delivery.unanswered = true;
   }
   if (receipt.outcome === "refused") result.lost = receipt.error;
   if (belongsInSpool(receipt)) {

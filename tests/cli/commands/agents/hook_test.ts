@@ -114,7 +114,7 @@ Deno.test("a denial is obeyed even when it cannot be written, and a stranger's 2
   await using _recorder = standIn(box, () => answers.shift());
   assert.equal(decisionOf(await box.hook(shell("ls"))), "deny");
   assert.match((await box.hook(shell("ls"))).stderr, /another program answers/);
-  assert.deepEqual(box.spooled().map(({ unanswered }) => unanswered), [undefined, true]);
+  assert.deepEqual(box.spooled().map(({ obeyed }) => obeyed), ["deny", undefined]);
 });
 
 Deno.test("an event that cannot be spooled either is reported, and still denied when failing closed", async () => {
