@@ -1,8 +1,8 @@
 // Hook events from 8 sessions at once, each on its own connection and synced before its answer.
 // Alone: deno task build && deno run -A scripts/bench/ledger/intake.ts
 import { everydayEvent, Rig } from "../../recorder_rig.ts";
+import { atLeast, interleaved, type Row, timed } from "../row.ts";
 import { bareLoop } from "./bare_loop.ts";
-import { interleaved, type Row, timed } from "./row.ts";
 
 const [SESSIONS, EVENTS, ROUNDS, GOAL] = [8, 2000, 5, 0.5];
 
@@ -25,15 +25,11 @@ export async function benchIntake(): Promise<Row[]> {
     ROUNDS,
     () => timed(burst),
     () => bareLoop(rig, "append", `${rig.folder}/bare.log`, String(EVENTS)),
-  ) as [number, number];
+  );
   const rate = (ms: number): string => `${Math.round(EVENTS / ms * 1000)} a second`;
-  return [{
-    work: `hook events from ${SESSIONS} sessions at once, each synced before its answer (${rate(ours)})`,
-    beside: `a loop that appends, signs and syncs one line (${rate(bare)})`,
-    goal: "at least half its rate",
-    ratio: bare / ours,
-    holds: bare / ours >= GOAL,
-  }];
+  const work = `hook events from ${SESSIONS} sessions at once, each synced before its answer (${rate(ours)})`;
+  const beside = `a loop that appends, signs and syncs one line (${rate(bare)})`;
+  return [atLeast(GOAL, work, beside, bare / ours, "its rate")];
 }
 
 if (import.meta.main) console.log(await benchIntake());

@@ -4,9 +4,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { callRecorder } from "../../../src/host/recorder_client.ts";
 import { Rig, stopped } from "../../recorder_rig.ts";
+import { atMost, interleaved, type Row, timed } from "../row.ts";
 import { bareLoop } from "./bare_loop.ts";
 import { fill } from "./fill.ts";
-import { interleaved, type Row, timed } from "./row.ts";
 
 const SMALL = 10_000;
 const GOALS = { scale: 2, megabytes: 200, verify: 0.75 };
@@ -28,13 +28,8 @@ async function scaleRows(large: Rig, small: Rig, records: number): Promise<Row[]
     measure: (rig: Rig, size: number) => Promise<number>,
   ): Promise<Row> => {
     const [ours, base] = await interleaved(rounds, () => measure(large, records), () => measure(small, SMALL));
-    return {
-      work: `${work}, at ${amount(records)} (${ours!.toFixed(1)} ms)`,
-      beside: `the same at ${amount(SMALL)} (${base!.toFixed(1)} ms)`,
-      goal: `at most ${GOALS.scale}×`,
-      ratio: ours! / base!,
-      holds: ours! / base! <= GOALS.scale,
-    };
+    const beside = `the same at ${amount(SMALL)} (${base.toFixed(1)} ms)`;
+    return atMost(GOALS.scale, `${work}, at ${amount(records)} (${ours.toFixed(1)} ms)`, beside, ours / base);
   };
   const status = (rig: Rig): Promise<number> => timed(() => rig.blackbox("status"));
 
@@ -78,14 +73,10 @@ async function verifyRow(rig: Rig, records: number): Promise<Row> {
     records > 200_000 ? 1 : 3,
     () => timed(verify),
     () => bareLoop(rig, "signatures", rig.home.ledger),
-  ) as [number, number];
-  return {
-    work: `verify of ${amount(records)} and their payloads (${(ours / 1000).toFixed(1)} s)`,
-    beside: `its signature checks alone, on one core (${(bare / 1000).toFixed(1)} s)`,
-    goal: `at most ${GOALS.verify}×`,
-    ratio: ours / bare,
-    holds: ours / bare <= GOALS.verify,
-  };
+  );
+  const work = `verify of ${amount(records)} and their payloads (${(ours / 1000).toFixed(1)} s)`;
+  const beside = `its signature checks alone, on one core (${(bare / 1000).toFixed(1)} s)`;
+  return atMost(GOALS.verify, work, beside, ours / bare);
 }
 
 if (import.meta.main) console.log(await benchLargeLedger(Deno.args[0] ? Number(Deno.args[0]) : undefined));
