@@ -54,6 +54,7 @@ export type Reply = {
   stop?: string;
   /** The HTTP status, when it is not 200. */
   status?: number;
+  statusText?: string;
   /** The provider's error message, from an error response or from mid-stream. */
   problem?: string;
   /** Absent when the reply was scripted or imported, or when no response came. */
@@ -75,6 +76,8 @@ export type ToolResult = Ending & {
   result?: Json;
   /** What the tool threw. */
   error?: Json;
+  /** The arguments after the tool ran, if it changed them. */
+  argsAfter?: Json;
   unwrapped?: true;
   /** Of an unwrapped result: which of the results in later requests it is. */
   slot?: string;

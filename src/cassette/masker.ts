@@ -8,16 +8,21 @@ const OPAQUE_FIELD = /^(?:(?:thought_?)?signature|encrypted_\w+|base64|b64_json)
 const BASE64 = /^[\w+/-]+={0,2}$/;
 const SHORTEST_BLOB = 300;
 const DATA_URL_BODY = /(;base64,[\w+/=-]{16,})/;
-const MASKS = /(\[(?:secret|redacted)\])/;
+const MASKS_AND_PLACEHOLDERS = /(\[(?:secret|redacted)\]|\b(?:call|id)-\d{1,6}\b)/;
+// The words that give a message its shape, which no pattern of the user's may take away.
+const STRUCTURAL_FIELD = /^(?:type|role|kind|stop)$/;
+const PLAIN_WORD = /^[\w$.-]{1,30}$/;
+// In JSON text, an escape or a telling field name can hide a credential from a search of the whole.
+const HIDES_A_MATCH = /\\[u/]|key|secret|pass|token/i;
 const JSON_SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|-?\d[\d.eE+-]*/g;
 
-// Once seen, a secret is masked wherever it stands. A short one could be a common word.
-const SHORTEST_REMEMBERED = 12;
+// Once seen, a secret is masked wherever it stands, unless it could be a common word.
+const WORTH_REMEMBERING = /^(?=.*[^A-Za-z]).{8}|^.{12}/s;
 const MOST_REMEMBERED = 200;
 
 /** Media and reasoning signatures, which hold what looks like a key by chance and break if they are changed. */
 export function isOpaque(text: string, field = ""): boolean {
-  return (text.length >= SHORTEST_BLOB || OPAQUE_FIELD.test(field)) && BASE64.test(text);
+  return (text.length >= SHORTEST_BLOB || text.length >= 16 && OPAQUE_FIELD.test(field)) && BASE64.test(text);
 }
 
 /** Changes the text between the matches of `kept`, a pattern with one group. */
@@ -39,7 +44,7 @@ export class Masker {
 
   /** Masks this text from now on, though it may not look like a credential. */
   remember(secret: string): void {
-    if (secret.length >= SHORTEST_REMEMBERED && this.#remembered.size < MOST_REMEMBERED) this.#remembered.add(secret);
+    if (WORTH_REMEMBERING.test(secret) && this.#remembered.size < MOST_REMEMBERED) this.#remembered.add(secret);
   }
 
   /** `field` is the name under which the text stands, if any. */
@@ -47,19 +52,23 @@ export class Masker {
     if (field && isSecretField(field, text)) return this.#hide(text);
     if (isOpaque(text, field) && !this.#remembered.has(text)) return text;
     if (!/^\s*[[{]/.test(text)) return this.#prose(text);
-    // Escapes and short values can hide a match from a search of the whole text. Without them, that search is enough.
-    const mayHide = this.#patterns.length > 0 || /\\[u/]/.test(text);
-    if (!mayHide && this.#prose(text) === text && !/key|secret|pass|token/i.test(text)) return text;
+    const isPlainlyClean = this.#patterns.length === 0 && !HIDES_A_MATCH.test(text) && this.#prose(text) === text;
+    if (isPlainlyClean) return text;
     return tryParse(text) === undefined ? this.#prose(text) : this.#jsonText(text);
   }
 
   json<T extends Json | undefined>(value: T, field = ""): T {
-    if (typeof value === "string") return this.text(value, field) as T;
+    if (typeof value === "string") {
+      return STRUCTURAL_FIELD.test(field) && PLAIN_WORD.test(value) ? value : this.text(value, field) as T;
+    }
     if (Array.isArray(value)) return value.map((item) => this.json(item)) as T;
     if (!isObject(value)) return value;
     const masked: JsonObject = {};
     for (const [key, inner] of Object.entries(value)) {
-      if (inner !== undefined) put(masked, key, this.json(inner, key));
+      if (inner === undefined) continue;
+      let name = PLAIN_WORD.test(key) ? key : this.text(key);
+      while (name !== key && Object.hasOwn(masked, name)) name += "_";
+      put(masked, name, this.json(inner, key));
     }
     return masked as T;
   }
@@ -70,6 +79,17 @@ export class Masker {
     const text = JSON.stringify(value);
     const masked = typeof value === "number" ? this.#jsonText(text) : this.text(text);
     return masked === text ? value : JSON.parse(masked);
+  }
+
+  /** A value that was masked earlier, without the secrets that have been recognized since. */
+  again<T>(value: T): T {
+    if (this.#remembered.size === 0) return value;
+    const text = JSON.stringify(value);
+    if (![...this.#remembered].some((secret) => text.includes(JSON.stringify(secret).slice(1, -1)))) return value;
+    return JSON.parse(
+      text,
+      (field, inner) => typeof inner === "string" && !isOpaque(inner, field) ? this.#withoutRemembered(inner) : inner,
+    );
   }
 
   /** Masks each string and number by itself, which leaves the text valid JSON with its spacing as it was. */
@@ -95,9 +115,12 @@ export class Masker {
   }
 
   #secrets(text: string): string {
-    let masked = maskSecrets(text, ({ value }) => this.#hide(value));
-    for (const secret of this.#remembered) masked = masked.replaceAll(secret, SECRET_MASK);
-    return masked;
+    return this.#withoutRemembered(maskSecrets(text, ({ value }) => this.#hide(value)));
+  }
+
+  #withoutRemembered(text: string): string {
+    for (const secret of this.#remembered) text = text.replaceAll(secret, SECRET_MASK);
+    return text;
   }
 
   #hide(secret: string): string {
@@ -107,7 +130,11 @@ export class Masker {
 
   #redact(text: string): string {
     for (const pattern of this.#patterns) {
-      text = outside(MASKS, text, (piece) => piece.replace(pattern, (match) => match && REDACTED_MASK));
+      text = outside(
+        MASKS_AND_PLACEHOLDERS,
+        text,
+        (piece) => piece.replace(pattern, (match) => match && REDACTED_MASK),
+      );
     }
     return text;
   }

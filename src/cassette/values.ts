@@ -6,6 +6,8 @@ import { pathTo } from "../core/paths.ts";
 /** How deeply a stored value may nest. */
 export const MAX_VALUE_DEPTH = 200;
 
+const MAX_DEPTH_IN_ERROR = 8;
+
 const BYTE_TYPES = /^(?:Buffer|ArrayBuffer|(?:Big)?(?:Int|Uint|Float)(?:8|16|32|64)(?:Clamped)?Array)$/;
 const ERROR_TYPES = /^(?:Type|Range|Syntax|Reference|URI|Eval)Error$/;
 
@@ -16,6 +18,15 @@ const tagged = ($type: string, value?: Json): JsonObject => value === undefined 
 
 /** Works across realms, as in Jest, where `instanceof` does not. */
 const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
+
+const isError = (value: unknown): boolean => value instanceof Error || kindOf(value) === "Error";
+
+/** Bytes that are text are stored as text, where they can be masked and read. */
+function encodeBytes($type: string, bytes: Uint8Array): JsonObject {
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  const isText = /^(?:Buffer|ArrayBuffer|Uint8Array)$/.test($type) && !text.includes("\0") && !text.includes("\ufffd");
+  return isText ? { $type, text } : { $type, base64: toBase64(bytes) };
+}
 
 /**
  * A JavaScript value as JSON, with `{$type, value}` for what JSON lacks. `owner` and `path` say where the value came
@@ -36,6 +47,15 @@ export function encodeValue(root: unknown, owner: string, rootPath: string): Jso
     } finally {
       trail.pop();
     }
+  }
+
+  /** Errors often hold a socket or a whole client. The error itself matters more, so there such a field is left out. */
+  function putField(fields: JsonObject, key: string, value: unknown): void {
+    const errorAt = parents.findIndex(isError);
+    if (errorAt < 0) return put(fields, key, child(value, key));
+    try {
+      if (parents.length - errorAt <= MAX_DEPTH_IN_ERROR) put(fields, key, child(value, key));
+    } catch { /* Left out. */ }
   }
 
   function encode(value: unknown): Json {
@@ -60,10 +80,10 @@ export function encodeValue(root: unknown, owner: string, rootPath: string): Jso
     const kind = kindOf(value);
     if (kind === "Object" && !(prototype && Object.getPrototypeOf(prototype))) {
       const fields: JsonObject = {};
-      for (const [key, field] of Object.entries(value)) put(fields, key, child(field, key));
+      for (const [key, field] of Object.entries(value)) putField(fields, key, field);
       return Object.hasOwn(fields, "$type") ? tagged("Object", Object.entries(fields) as Json) : fields;
     }
-    if (value instanceof Error || kind === "Error") return encodeError(value as Error);
+    if (isError(value)) return encodeError(value as Error);
     if (kind === "Date") return tagged(kind, (value as Date).toJSON());
     if (kind === "Map" || kind === "Set") return tagged(kind, Array.from(value as Set<unknown>, child));
     if (kind === "URL" || kind === "RegExp") return tagged(kind, String(value));
@@ -72,20 +92,17 @@ export function encodeValue(root: unknown, owner: string, rootPath: string): Jso
     const bytes = ArrayBuffer.isView(value)
       ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
       : new Uint8Array(value as ArrayBuffer);
-    return { $type: globals.Buffer?.isBuffer(value) ? "Buffer" : kind, base64: toBase64(bytes) };
+    return encodeBytes(globals.Buffer?.isBuffer(value) ? "Buffer" : kind, bytes);
   }
 
   function encodeError(error: Error): Json {
     const fields: JsonObject = { name: String(error.name), message: String(error.message) };
     for (const key of [...Object.keys(error), ...["cause", "errors"].filter((key) => key in error)]) {
-      if (key === "stack") continue;
-      try {
-        put(fields, key, child(error[key as keyof Error], key));
-      } catch {
-        // Errors often hold a socket or a response. The error itself matters more than such a field.
-      }
+      if (key !== "stack") putField(fields, key, error[key as keyof Error]);
     }
-    return tagged(kindOf(error) === "DOMException" ? "DOMException" : "Error", fields);
+    const stored = tagged(kindOf(error) === "DOMException" ? "DOMException" : "Error", fields);
+    const className = error.constructor?.name;
+    return className && !(className in globals) ? { ...stored, class: className } : stored;
   }
 
   return encode(root);
@@ -97,11 +114,17 @@ export function decodeValue(json: Json | undefined): unknown {
   const { $type: type, value } = json;
   if (typeof type !== "string") return Object.fromEntries(Object.entries(json).map(([k, v]) => [k, decodeValue(v)]));
   if (BYTE_TYPES.test(type)) {
-    const { buffer } = fromBase64(String(json.base64));
+    const { buffer } = typeof json.text === "string"
+      ? new TextEncoder().encode(json.text).slice()
+      : fromBase64(String(json.base64));
     if (type === "Buffer") return globals.Buffer?.from(buffer) ?? new Uint8Array(buffer);
     return type === "ArrayBuffer" ? buffer : new globals[type](buffer);
   }
   const inner = decodeValue(value);
+  // What is left of a masked date, number or address is no longer one.
+  if (typeof inner === "string" && /\[(?:secret|redacted)\]/.test(inner) && !(type === "URL" && URL.canParse(inner))) {
+    return inner;
+  }
   switch (type) {
     case "undefined":
       return undefined;

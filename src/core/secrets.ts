@@ -50,6 +50,8 @@ const ASSIGNED = new RegExp(
 
 /** Values that stand where a credential would, and are not one. */
 const NOT_A_CREDENTIAL = [
+  // The address of a coin, which is also called a token.
+  /^0x[\da-fA-F]{40}$/,
   /^[[$<{%*~=]|\s|\$\{|\{\{|\[(?:secret|private-key|redacted)\b|^(?:your|example|change_?-?me|placeholder|xxx)|\.\.\.$/i,
   /^[.]{0,2}\/(?![A-Za-z\d+/]{39}$)|^\w+:\/\/|^[>^v]?=?\d+[.-]\d+[.-]\d+(?:$|[-+T]|\.\d)/, // A path, URL, version or date
   /^[!(+@-]{0,3}[A-Za-z_][\w$]*(?:[?!]?\.#?[A-Za-z_$][\w$]{0,40}){0,9}(?:[([]|::)|^\(|^[A-Z][A-Z\d]*(?:_[A-Z\d]+){1,9}$|^[A-Z_]+$/, // Code

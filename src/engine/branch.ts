@@ -1,10 +1,11 @@
 import type { Entry, Reply } from "../cassette/format.ts";
 import { BlackboxError } from "../core/errors.ts";
-import type { JsonObject } from "../core/json.ts";
+import type { Json, JsonObject } from "../core/json.ts";
 import { count, shorten } from "../core/words.ts";
 import { type Call, describeCall, isSameKind, type RecordedCall, recordedCalls } from "./calls.ts";
 import type { Comparer } from "./comparer.ts";
 import type { ForkPoint } from "./fork_point.ts";
+import { holdsMask } from "./masks.ts";
 import { Matcher } from "./matcher.ts";
 import type { Placeholders } from "./placeholders.ts";
 import type { Failure } from "./protocol.ts";
@@ -20,8 +21,8 @@ export interface BranchOptions {
   tools?: "live" | "recorded" | "recorded-first";
   /** Another run, whose results are served for calls that the parent never made. */
   alsoRecorded?: readonly Entry[];
-  /** Asked before each live model call. A reason stops the fork. */
-  vetoLiveCall?: () => string | undefined;
+  /** Takes one live model call out of a budget. False means that none was left. */
+  spendLiveCall?: () => boolean;
 }
 
 /** How a call after the fork point is answered: for real, from an end that is already known, or not at all. */
@@ -33,6 +34,7 @@ export class Branch {
   #later: Matcher;
   /** What may answer a call that the parent did not make again, the most fitting last. */
   #known: RecordedCall[];
+  #copied: RecordedCall[];
   #comparer: Comparer;
   #placeholders: Placeholders;
   #replayed: { sent: SentRequest; reply: Reply }[] = [];
@@ -44,6 +46,7 @@ export class Branch {
     this.#later = new Matcher(later, comparer);
     const after = later.filter(({ index }) => index >= options.point.steps.length);
     this.#known = [...recordedCalls(options.alsoRecorded ?? []), ...after, ...copied];
+    this.#copied = copied;
     this.#comparer = comparer;
     this.#placeholders = placeholders;
   }
@@ -58,24 +61,41 @@ export class Branch {
     this.#replayed.push({ sent, reply });
   }
 
-  sequel(call: Call, sent?: SentRequest): Sequel {
-    const { script, tools = "live" } = this.#options;
-    if (sent) return script ? this.#nextScripted(script) : this.#liveRequest(sent);
-    if (tools === "live") return {};
-    const finished = ({ end }: RecordedCall): boolean => !end.unfinished;
+  modelSequel(sent: SentRequest): Sequel {
+    const { script } = this.#options;
+    return script ? this.#nextScripted(script) : this.#liveRequest(sent);
+  }
+
+  /** For a tool or a value. `given` are the arguments as the agent gave them, before any masking. */
+  toolSequel(call: Call, given: Json[]): Sequel {
+    const { tools = "live" } = this.#options;
+    const recorded = tools === "live" ? undefined : this.#recordedFor(call);
+    if (recorded) return { end: recorded.end };
+    if (call.kind !== "tool") return {};
+    const stop = (why: string): Sequel => ({
+      failure: { kind: "blocked", message: `Stopped before running ${describeCall(call)}: ${why}` },
+    });
+    if (tools === "recorded") {
+      return stop(
+        `the recording has no result for ${call.name}(${shorten(JSON.stringify(call.args).slice(1, -1), 120)}).`,
+      );
+    }
+    const masked = holdsMask(JSON.stringify(given))
+      ? this.#copied.find(({ end }) => holdsMask(JSON.stringify(end)))
+      : undefined;
+    return masked ? stop(`it would get a mask in place of real data. Fork at step ${masked.index} or before it.`) : {};
+  }
+
+  #recordedFor(call: Call): RecordedCall | undefined {
     const unused = this.#later.exact(call);
     if (unused) this.#later.pending.delete(unused);
-    const recorded = [unused ?? []].flat().find(finished) ??
-      this.#known.findLast((known) =>
-        finished(known) && isSameKind(known, call) && this.#comparer.same(known.call(), call)
+    if (unused && !unused.end.unfinished) return unused;
+    // A tool may be asked the same thing again, but each value, such as a random id, is a new one.
+    return call.kind === "value"
+      ? undefined
+      : this.#known.findLast((known) =>
+        !known.end.unfinished && isSameKind(known, call) && this.#comparer.same(known.call(), call)
       );
-    if (recorded) return { end: recorded.end };
-    if (call.kind !== "tool" || tools === "recorded-first") return {};
-    const args = shorten(JSON.stringify(call.args).slice(1, -1), 120);
-    const message = `Stopped before running ${
-      describeCall(call)
-    }: the recording has no result for ${call.name}(${args}).`;
-    return { failure: { kind: "blocked", message } };
   }
 
   #nextScripted(script: Reply[]): Sequel {
@@ -99,8 +119,9 @@ export class Branch {
       if (error instanceof BlackboxError) return { failure: { kind: "broken", message: error.message } };
       throw error;
     }
-    const veto = this.#options.vetoLiveCall?.();
-    if (veto) return { failure: { kind: "blocked", message: veto } };
+    if (this.#options.spendLiveCall?.() === false) {
+      return { failure: { kind: "blocked", message: "The budget ran out." } };
+    }
     return body === asSent && !sent.substituted ? {} : { body: JSON.stringify(body) };
   }
 }

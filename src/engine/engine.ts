@@ -1,19 +1,16 @@
-import type { Entry, Reply, Value } from "../cassette/format.ts";
+import type { Entry, Reply, RunEnd, Value } from "../cassette/format.ts";
 import type { Masker } from "../cassette/masker.ts";
 import type { Usage } from "../cassette/usage.ts";
 import { messageOf } from "../core/errors.ts";
-import type { Json } from "../core/json.ts";
-import type { Scrubbers } from "../providers/codec.ts";
-import { storeReply } from "../providers/store_reply.ts";
-import { Branch, type BranchOptions } from "./branch.ts";
+import { Branch, type BranchOptions, type Sequel } from "./branch.ts";
 import type { Call, RecordedCall } from "./calls.ts";
-import { type Door, explainSkipped } from "./explain.ts";
-import { Placeholders } from "./placeholders.ts";
+import { type Door, explainSkipped, explainUnused } from "./explain.ts";
 import { type Drift, Playback, type PlaybackOptions, recordedAnswer } from "./playback.ts";
 import type { Answer, CallEnd, CallStart, Failure, Finish, Link, Report } from "./protocol.ts";
 import { RequestReader, type SentRequest } from "./request_reader.ts";
 import { runEnd } from "./run_end.ts";
-import { type EndCall, type Journal, settledFields, Tape } from "./tape.ts";
+import { Scrubber } from "./scrubber.ts";
+import { type Journal, Tape } from "./tape.ts";
 import { Turnstile } from "./turnstile.ts";
 
 /** What a run is to do. A fork replays the steps up to its fork point, and records from there. */
@@ -37,7 +34,6 @@ export interface RunResult {
   usage: Usage["steps"];
   /** Whether the agent gave `finish` a result or an error. */
   reported: boolean;
-  liveModelCalls: number;
 }
 
 /** One `blackbox()` of an agent. */
@@ -46,6 +42,15 @@ interface Session {
   turns: number;
   running: Map<number, (end: CallEnd) => void>;
   putOff: Map<number, Promise<Answer>>;
+}
+
+/** A call that is starting. Only a model call has `sent`. */
+interface Starting {
+  session: Session;
+  id: number;
+  start: CallStart;
+  call: Call;
+  sent?: SentRequest;
 }
 
 /**
@@ -57,7 +62,7 @@ export class Engine {
   #replayed: readonly Entry[];
   #playback: Playback;
   #turnstile: Turnstile;
-  #placeholders: Placeholders;
+  #scrubber: Scrubber;
   #tape?: Tape;
   #branch?: Branch;
   /** Once the agent has the changed step, its calls may differ from the parent's. */
@@ -67,35 +72,33 @@ export class Engine {
   #closed = false;
   #waiting = new Set<(answer: Answer) => void>();
   #finishes: Finish[] = [];
-  #counts = { sessions: 0, modelCalls: 0, liveModelCalls: 0 };
+  #counts = { sessions: 0, modelCalls: 0 };
 
   constructor(plan: Plan, surroundings: Surroundings) {
+    const { door, masker, now, journal = () => {} } = surroundings;
     const steps = plan.mode === "record" ? [] : plan.mode === "replay" ? plan.steps : plan.point.steps;
     this.#surroundings = surroundings;
     this.#replayed = steps;
-    this.#playback = new Playback({ ...plan, steps }, surroundings.door);
-    this.#placeholders = new Placeholders(plan.mode === "fork" ? steps : []);
+    this.#playback = new Playback({ ...plan, steps }, door, masker);
+    this.#scrubber = new Scrubber(masker, plan.mode === "fork" ? steps : []);
     const { calls, comparer } = this.#playback;
-    this.#turnstile = new Turnstile(
-      calls,
-      (missing) =>
-        this.fail({ kind: "diverged", message: explainSkipped(missing, "is waiting for a call that ended after it") }),
-    );
-    if (plan.mode === "replay") return;
-    this.#tape = new Tape(surroundings.journal ?? (() => {}), surroundings.now);
-    if (plan.mode === "record") return;
-    this.#tape.copy(steps, calls);
+    const onStall = (missing: RecordedCall): Answer =>
+      this.#diverge(explainSkipped(missing, "is waiting for a call that ended after it"));
+    this.#turnstile = new Turnstile(calls, now, onStall);
+    if (plan.mode !== "replay") this.#tape = new Tape(journal, now);
+    if (plan.mode !== "fork") return;
+    this.#tape!.copy(steps, calls);
     this.#branch = new Branch(
-      { ...plan, script: surroundings.masker.json(plan.script) },
+      { ...plan, script: masker.json(plan.script) },
       calls,
       comparer,
-      this.#placeholders,
+      this.#scrubber.placeholders,
     );
     if (plan.point.changed) this.#changedIndex = plan.point.at;
   }
 
   connect(): Link {
-    const reader = new RequestReader(this.#surroundings.masker, this.#placeholders, this.#replayed);
+    const reader = new RequestReader(this.#scrubber.masker, this.#scrubber.placeholders, this.#replayed);
     const session: Session = { reader, turns: 0, running: new Map(), putOff: new Map() };
     this.#counts.sessions++;
     return (report) => {
@@ -118,93 +121,78 @@ export class Engine {
   }
 
   /** Ends the run. `exitCode` is the agent's, if it had a process of its own. */
-  close(
-    { exitCode, interrupted, proxy }: { exitCode?: number; interrupted?: boolean; proxy?: boolean } = {},
-  ): RunResult {
+  close({ exitCode, interrupted }: { exitCode?: number; interrupted?: boolean } = {}): RunResult {
+    const { masker, now } = this.#surroundings;
     const inFlight = (this.#tape?.entries ?? this.#replayed).some(({ payload }) => (payload as Value).unfinished);
     const ending = runEnd(this.#finishes, exitCode, inFlight);
-    const diverged = (message?: string): Failure | undefined => message ? { kind: "diverged", message } : undefined;
-    const failure = this.#failure ?? (interrupted ? undefined : this.#neverUsed(ending.status === "error", proxy) ??
-      diverged(this.#playback.explainLeftovers() ?? (this.#tape ? undefined : this.#playback.explainEnding(ending))));
+    if (!interrupted) this.#judge(ending);
+    const failure = this.#failure;
     this.#closed = true;
     this.fail({ kind: "broken", message: "The run is over: finish() was called before this call." });
 
-    const entries = [...this.#tape?.entries ?? []];
-    if (this.#tape && !failure && !interrupted) {
-      entries.push({ type: "metadata", timestamp: this.#surroundings.now(), payload: ending });
-    }
+    // A secret may have been recognized only after an earlier step had held it.
+    const entries = this.#tape?.entries.map((entry, at) => at < this.#replayed.length ? entry : masker.again(entry)) ??
+      [];
+    if (this.#tape && !failure && !interrupted) entries.push({ type: "metadata", timestamp: now(), payload: ending });
     const reported = this.#finishes.some(({ result, reason }) => result !== undefined || reason);
-    const { liveModelCalls } = this.#counts;
-    return {
-      entries,
-      failure,
-      drifts: this.#playback.drifts,
-      usage: this.#tape?.usage ?? {},
-      reported,
-      liveModelCalls,
-    };
+    return { entries, failure, drifts: this.#playback.drifts, usage: this.#tape?.usage ?? {}, reported };
   }
 
-  #neverUsed(failed: boolean, proxy = false): Failure | undefined {
-    if (this.#counts.modelCalls > 0) return;
-    const message = failed
-      ? "The agent failed before any model call reached Blackbox."
-      : proxy
-      ? "No model call reached the proxy. The agent must take its base URL from a variable such as ANTHROPIC_BASE_URL."
-      : this.#counts.sessions > 0
-      ? "No model call went through bb.fetch. Pass it to your client, as in new Anthropic({ fetch: bb.fetch })."
-      : "The agent never called blackbox(). Add const bb = blackbox() and pass bb.fetch to your client (on Deno, " +
-        "with --allow-env), or use --proxy for an agent that you cannot edit.";
-    return { kind: "broken", message };
+  /** Fails a run that went around Blackbox, left calls unused, or ended otherwise than its recording. */
+  #judge(ending: RunEnd): void {
+    const { sessions, modelCalls } = this.#counts;
+    const needsModel = this.#replayed.length === 0 && !this.#branch ||
+      this.#replayed.some(({ type }) => type === "model_input");
+    if (sessions === 0 || needsModel && modelCalls === 0) {
+      this.fail({ kind: "broken", message: explainUnused(ending, sessions, this.#surroundings.door) });
+    }
+    const divergence = this.#playback.explainLeftovers() ??
+      (this.#tape ? undefined : this.#playback.explainEnding(ending));
+    if (divergence) this.#diverge(divergence);
+  }
+
+  #diverge(message: string): Answer {
+    return this.fail({ kind: "diverged", message: message + this.#playback.hintOnErrorClass() });
   }
 
   #hear(session: Session, report: Report): ReturnType<Link> {
-    if (report.op === "start") return this.#start(session, report.call, report.start);
-    if (report.op === "wait") return session.putOff.get(report.call);
-    if (report.op === "fail") {
-      return this.fail({ kind: "broken", message: this.#surroundings.masker.text(report.message) });
-    }
-    if (report.op === "end" && !this.#closed) {
-      session.running.get(report.call)?.(report.end);
-      return this.#failure && this.fail(this.#failure);
-    }
-    if (report.op === "finish") {
-      const { result, message, reason } = report.finish;
-      const scrub = <T extends Json>(value?: T): T | undefined => value === undefined ? value : this.#scrub(value) as T;
-      this.#finishes.push({ result: scrub(result), message: scrub(message), reason });
+    switch (report.op) {
+      case "start":
+        return this.#failure ? this.fail(this.#failure) : this.#start(session, report.call, report.start);
+      case "wait":
+        return session.putOff.get(report.call);
+      case "end":
+        if (this.#closed) return;
+        session.running.get(report.call)?.(report.end);
+        return this.#failure && this.fail(this.#failure);
+      case "finish":
+        return void this.#finishes.push(this.#scrubber.finish(report.finish));
+      case "fail":
+        return this.fail({ kind: "broken", message: this.#scrubber.masker.text(report.message) });
     }
   }
 
   #start(session: Session, id: number, start: CallStart): Answer {
-    if (this.#failure) return this.fail(this.#failure);
     const sent = start.kind === "model" ? session.reader.read(start) : undefined;
-    const call: Call = start.kind === "model"
-      ? { kind: "model", request: sent!.request }
-      : start.kind === "tool"
-      ? { ...start, args: this.#scrub(start.args) as Json[] }
-      : start;
-    if (start.kind === "model" && start.nested) return this.#proceed(session, id, call, sent, true);
+    const call: Call = start.kind === "model" ? { kind: "model", request: sent!.request } : this.#scrubber.call(start);
+    const starting = { session, id, start, call, sent };
     if (sent) this.#counts.modelCalls++;
+    if (isNested(start)) return this.#proceed(starting);
 
     const isLater = (call: Call): boolean => this.#branch?.isLater(call) ?? false;
     const recorded = this.#playback.take(call, isLater);
-    if (recorded) return this.#replay(session, id, recorded, call, sent);
-    if (!this.#tape || !(this.#pastForkPoint || this.#turnstile.isEmpty || isLater(call))) {
-      return this.fail({ kind: "diverged", message: this.#playback.explainMiss(call) });
-    }
+    if (recorded) return this.#replay(starting, recorded);
+    const mayBeNew = this.#tape && (this.#pastForkPoint || this.#turnstile.isEmpty || isLater(call));
+    if (!mayBeNew) return this.#diverge(this.#playback.explainMiss(call));
     // Every copied call ends before a new one starts, so the fork's own finishing order is a true one.
-    return this.#whenReady(
-      session,
-      id,
-      (pass) => this.#turnstile.afterAll(pass),
-      () => this.#proceed(session, id, call, sent),
-    );
+    return this.#whenReady(starting, (pass) => this.#turnstile.afterAll(pass), () => this.#proceed(starting));
   }
 
-  #replay(session: Session, id: number, recorded: RecordedCall, call: Call, sent?: SentRequest): Answer {
+  #replay(starting: Starting, recorded: RecordedCall): Answer {
+    const { session, call, sent } = starting;
     const answer = this.#playback.answer(recorded, call);
     if (sent) this.#branch?.noteReplayed(sent, recorded.end as Reply);
-    const now = this.#whenReady(session, id, (pass) => this.#turnstile.arrive(recorded, pass), () => {
+    const now = this.#whenReady(starting, (pass) => this.#turnstile.arrive(recorded, pass), () => {
       this.#pastForkPoint ||= recorded.endIndex === this.#changedIndex;
       return { verb: "recorded", recorded: answer, turn: session.turns++ };
     });
@@ -213,7 +201,7 @@ export class Engine {
   }
 
   /** The answer, if `gate` opens at once. Otherwise the session is told to wait for it. */
-  #whenReady(session: Session, id: number, gate: (pass: () => void) => void, answer: () => Answer): Answer {
+  #whenReady({ session, id }: Starting, gate: (pass: () => void) => void, answer: () => Answer): Answer {
     let ready: Answer | undefined;
     let resolve = (value: Answer): void => void (ready = value);
     gate(() => {
@@ -225,39 +213,22 @@ export class Engine {
     return { verb: "wait" };
   }
 
-  /** Answers a call that is not replayed. A nested one gets no step. */
-  #proceed(session: Session, id: number, call: Call, sent?: SentRequest, nested = false): Answer {
-    const sequel = this.#branch?.sequel(call, sent) ?? {};
+  /** Answers a call that is not replayed. */
+  #proceed({ session, id, start, call, sent }: Starting): Answer {
+    const given = start.kind === "tool" ? start.args : [];
+    const sequel: Sequel = (sent ? this.#branch?.modelSequel(sent) : this.#branch?.toolSequel(call, given)) ?? {};
     if ("failure" in sequel) return this.fail(sequel.failure);
-    const endCall = nested ? undefined : this.#tape!.start(call);
+    const endCall = isNested(start) ? undefined : this.#tape?.start(call);
     if ("end" in sequel) {
       endCall?.(sequel.end);
       if (sent) this.#branch!.noteReplayed(sent, sequel.end as Reply);
       return { verb: "recorded", recorded: recordedAnswer(sequel.end, call) };
     }
-    if (sent) this.#counts.liveModelCalls++;
-    if (endCall) session.running.set(id, this.#storing(endCall, sent));
+    if (endCall) session.running.set(id, (end) => endCall(...this.#scrubber.end(end, sent)));
     return { verb: "live", body: sequel.body };
   }
+}
 
-  /** Scrubs the end of a live call on its way to the tape. Only a model call has `sent`. */
-  #storing(endCall: EndCall, sent?: SentRequest): (end: CallEnd) => void {
-    const scrubbers: Scrubbers = {
-      rename: (id, kind) => this.#placeholders.rename(id, kind, sent!.frame),
-      inData: (value) => this.#placeholders.inData(value),
-      masker: this.#surroundings.masker,
-    };
-    return ({ result, error, received, aborted, unfinished }) => {
-      const stored = sent && received && storeReply(sent.codec, received, scrubbers, sent.request);
-      const value = error === undefined ? result : error;
-      const settled = value === undefined
-        ? {}
-        : settledFields(error === undefined ? "result" : "error", this.#scrub(value));
-      endCall({ ...stored?.reply, ...settled, aborted, unfinished }, stored?.tokens);
-    };
-  }
-
-  #scrub(value: Json): Json {
-    return this.#surroundings.masker.data(this.#placeholders.inData(value));
-  }
+function isNested(start: CallStart): boolean {
+  return start.kind === "model" && start.nested === true;
 }

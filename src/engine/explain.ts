@@ -1,7 +1,9 @@
+import type { RunEnd } from "../cassette/format.ts";
 import { REDACTED_MASK } from "../cassette/masker.ts";
 import { type Difference, excerpts } from "../core/difference.ts";
 import { shellQuote } from "../core/words.ts";
 import { type Call, describeCall, type RecordedCall } from "./calls.ts";
+import { holdsMask } from "./masks.ts";
 
 const RECORD_AGAIN = "If the change is meant, record again.";
 
@@ -18,7 +20,7 @@ const VOLATILE: [what: string, pattern: RegExp][] = [
 ];
 
 /** Where the advice is read: under the CLI it names flags, and in-process it names options. */
-export type Door = "cli" | "in-process";
+export type Door = "cli" | "proxy" | "in-process";
 
 /** Both values, cut to where they part, and what to do about it. */
 export function explainDifference(difference: Difference, door: Door): string {
@@ -27,7 +29,7 @@ export function explainDifference(difference: Difference, door: Door): string {
 }
 
 function adviceOn({ path, left, right }: Difference, door: Door): string {
-  const onCli = door === "cli";
+  const onCli = door !== "in-process";
   const ignorePath = onCli ? `--ignore ${shellQuote(path)}` : `ignore: [${JSON.stringify(path)}]`;
   if (left === undefined || right === undefined) return RECORD_AGAIN;
   const [before, now] = [left, right].map((side) => typeof side === "string" ? side : JSON.stringify(side)) as [
@@ -36,6 +38,13 @@ function adviceOn({ path, left, right }: Difference, door: Door): string {
   ];
   if (before.includes(REDACTED_MASK) && !now.includes(REDACTED_MASK)) {
     return `The recording was redacted. Give this run the same ${onCli ? "--redact" : "redact"} patterns.`;
+  }
+
+  if (holdsMask(before) && holdsMask(now) && before.length > 100) {
+    return `${RECORD_AGAIN} If the agent cuts a masked result short, cut it inside the tool: a mask has another length.`;
+  }
+  if (typeof left === "number" && right === 0) {
+    return `${RECORD_AGAIN} If this counts tokens, record with --usage: without it, replay serves zero usage.`;
   }
 
   const present = VOLATILE.filter(([, pattern]) => `${before.match(pattern)}` !== `${now.match(pattern)}`);
@@ -47,8 +56,10 @@ function adviceOn({ path, left, right }: Difference, door: Door): string {
     ? kinds.map(([, { source }]) => `--ignore-text ${shellQuote(source)}`).join(" ")
     : `ignore: [${kinds.map(([, { source }]) => `/${source}/`).join(", ")}]`;
   return `This looks like ${[...new Set(kinds.map(([what]) => what))].join(" and ")}, which changes on every run. ` +
-    `Take it from await bb.value("name", () => …) and record again,\n` +
-    `or leave it out with ${typeof left === "string" ? ignoreText : ignorePath}`;
+    (door === "proxy" ? "Leave" : `Take it from await bb.value("name", () => …) and record again,\nor leave`) +
+    ` it out with ${
+      /^(?:messages|system|instructions|result)/.test(path) && typeof left === "string" ? ignoreText : ignorePath
+    }`;
 }
 
 export function explainMismatch(recorded: RecordedCall, difference: Difference, door: Door): string {
@@ -68,4 +79,17 @@ export function explainSkipped(skipped: RecordedCall, circumstance: string): str
   const unwrapped = skipped.kind === "tool" ? "Is the tool still wrapped with bb.tools? " : "";
   return `Diverged at step ${skipped.index}: the agent skipped ${describeCall(skipped)}, and ${circumstance}.\n` +
     unwrapped + RECORD_AGAIN;
+}
+
+/** For a run in which no model call reached the engine. */
+export function explainUnused({ status }: RunEnd, sessions: number, door: Door): string {
+  if (status === "error") return "The agent failed before any model call reached Blackbox.";
+  if (door === "proxy") {
+    return "No model call reached the proxy. The agent must take its base URL from a variable such as ANTHROPIC_BASE_URL.";
+  }
+  if (sessions > 0) {
+    return "No model call went through bb.fetch. Pass it to your client, as in new Anthropic({ fetch: bb.fetch }).";
+  }
+  return "The agent never called blackbox(). Add const bb = blackbox() and pass bb.fetch to your client (on Deno, with " +
+    "--allow-env), or use --proxy for an agent that you cannot edit.";
 }

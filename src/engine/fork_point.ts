@@ -6,7 +6,7 @@ import type { Json } from "../core/json.ts";
 import { count, shorten } from "../core/words.ts";
 import { Placeholders } from "./placeholders.ts";
 import { readScriptedReply, withCallIds } from "./script.ts";
-import { settledFields } from "./tape.ts";
+import { pinned, unpinned } from "./tape.ts";
 
 /** What a fork puts at its step: another result or reply, or a failure. Without one, the run just goes on from there. */
 export type Change = { set: unknown } | { throw: unknown };
@@ -47,7 +47,8 @@ export function forkPoint(
     };
   } else if (step.type === "tool_result" || step.type === "value") {
     const [field, value] = "set" in change ? ["result", change.set] as const : ["error", change.throw] as const;
-    const fields = settledFields(field, masker.data(encodeValue(value, "the fork", field)));
+    const { argsAfter } = unpinned(step.payload);
+    const fields = pinned({ [field]: masker.data(encodeValue(value, "the fork", field)), argsAfter });
     if (unwrapped && !slot) throw refusal(parent, `step ${index}`, "no request is known to hold that result");
     payload = unwrapped ? { name, ...fields, unwrapped, slot, substituted: true } : { name, ...fields, order };
   } else {

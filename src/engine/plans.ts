@@ -17,7 +17,7 @@ export function replayPlan({ steps }: Cassette, name: string, matching: Matching
   );
 }
 
-export interface ForkRequest extends Matching, Pick<BranchOptions, "tools" | "alsoRecorded" | "vetoLiveCall"> {
+export interface ForkRequest extends Matching, Pick<BranchOptions, "tools" | "alsoRecorded" | "spendLiveCall"> {
   at: number | string;
   change?: Change;
   script?: Reply[];

@@ -1,7 +1,8 @@
 import type { Entry, RunEnd } from "../cassette/format.ts";
-import { restoreKeyOrder } from "../cassette/key_order.ts";
+import type { Masker } from "../cassette/masker.ts";
 import type { Usage } from "../cassette/usage.ts";
 import type { Difference } from "../core/difference.ts";
+import type { JsonObject } from "../core/json.ts";
 import { codecFor } from "../providers/table.ts";
 import { serveReply } from "../providers/serve_reply.ts";
 import { type Call, describeCall, type RecordedCall, recordedCalls } from "./calls.ts";
@@ -11,6 +12,7 @@ import type { Ignore } from "./ignore.ts";
 import { Matcher } from "./matcher.ts";
 import type { Recorded } from "./protocol.ts";
 import { endingDifference } from "./run_end.ts";
+import { unpinned } from "./tape.ts";
 import { endToCompare } from "./transcript.ts";
 import { patienceFor } from "./turnstile.ts";
 
@@ -34,9 +36,9 @@ export class Playback {
   #options: PlaybackOptions;
   #door: Door;
 
-  constructor(options: PlaybackOptions, door: Door) {
+  constructor(options: PlaybackOptions, door: Door, masker: Masker) {
     this.calls = recordedCalls(options.steps);
-    this.comparer = new Comparer(options.ignore ?? []);
+    this.comparer = new Comparer(options.ignore ?? [], masker);
     this.#matcher = new Matcher(this.calls, this.comparer);
     this.#options = options;
     this.#door = door;
@@ -45,14 +47,29 @@ export class Playback {
   /** Uses up the recorded call that answers this one. `isLater` tells a call that belongs after these steps. */
   take(call: Call, isLater: (call: Call) => boolean): RecordedCall | undefined {
     const { match = "strict" } = this.#options;
-    let recorded = match === "sequence" ? undefined : this.#matcher.exact(call);
-    const near = recorded || match === "strict" ? undefined : this.#matcher.nearest(call, match === "sequence");
-    if (near && (near.differences.length === 0 || !isLater(call))) {
-      recorded = near.recorded;
-      for (const difference of near.differences) this.drifts.push({ ...difference, step: recorded.index });
-    }
-    if (recorded) this.#matcher.pending.delete(recorded);
+    const exact = match === "sequence" ? undefined : this.#matcher.exact(call);
+    if (exact || match === "strict") return exact && this.#useUp(exact);
+    const near = this.#matcher.nearest(call, match === "sequence");
+    if (!near || near.differences.length > 0 && isLater(call)) return;
+    for (const difference of near.differences) this.drifts.push({ ...difference, step: near.recorded.index });
+    return this.#useUp(near.recorded);
+  }
+
+  #useUp(recorded: RecordedCall): RecordedCall {
+    this.#matcher.pending.delete(recorded);
     return recorded;
+  }
+
+  /** A replayed error of the agent's own class is a plain one, unless the tool was told of that class. */
+  hintOnErrorClass(): string {
+    const classOf = ({ end }: RecordedCall): unknown => (end.error as JsonObject | undefined)?.class;
+    const threw = this.calls.findLast((call) =>
+      call.kind === "tool" && classOf(call) && !this.#matcher.pending.has(call)
+    );
+    if (!threw) return "";
+    return `\nStep ${threw.endIndex} threw a ${
+      classOf(threw)
+    }. For instanceof to hold in replay, wrap the tool with { errors: [${classOf(threw)}] }.`;
   }
 
   explainMiss(call: Call): string {
@@ -92,19 +109,19 @@ export class Playback {
     const lasted = (end.aborted ? endedAt : this.#options.steps.at(-1)!.timestamp) - startedAt;
     const then = end.aborted ? "the agent gave it up" : "the run ended";
     const complaint = `Diverged at step ${index}: the agent now waits for ${describeCall(call)} that never ended. ` +
-      `In the recording, ${then} first.\nIf the change is meant, record again.`;
+      `In the recording, ${then} first.\nIf the change is meant, record again. To run it for real, fork at step ${index}.`;
     return { ...answer, open: { aborted: Boolean(end.aborted), withinMs: patienceFor(lasted), complaint } };
   }
 }
 
 export function recordedAnswer(end: RecordedCall["end"], call: Call, usage?: Usage["steps"][number]): Recorded {
-  const [result, error] = [end.result, end.error].map((value) =>
-    value === undefined ? undefined : restoreKeyOrder(value, end.keyOrder)
-  );
+  const values = unpinned(end);
+  const { error } = values;
   const responded = end.wire || end.parts?.length || !(end.aborted || end.unfinished || error !== undefined);
-  if (call.kind !== "model" || !responded) return { result, error };
+  if (call.kind !== "model" || !responded) return values;
   const tokens = usage?.reported && { inputTokens: 0, outputTokens: 0, reported: [], ...usage };
   const served = serveReply(codecFor(call.request.api), { parts: [], ...end }, call.request, tokens);
+  served.statusText = end.status ? end.statusText?.replace(/[^ -~]/g, "") : "OK";
   if (!end.aborted) return { error, served };
   // These are just the events that the client had read when it was aborted. In one chunk, it has them all again.
   return {

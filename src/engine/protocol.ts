@@ -40,6 +40,8 @@ export interface BodyDelta {
 export interface CallEnd {
   result?: Json;
   error?: Json;
+  /** A tool's arguments after it ran, if it changed them. */
+  argsAfter?: Json;
   received?: Received;
   aborted?: true;
   /** Only how far the call has come, in case the run ends first. */
@@ -64,6 +66,7 @@ export type Answer =
 export interface Recorded {
   result?: Json;
   error?: Json;
+  argsAfter?: Json;
   served?: Served;
   /** The call did not end by itself. The agent should give it up, or exit, within `withinMs`. */
   open?: { aborted: boolean; withinMs: number; complaint: string };

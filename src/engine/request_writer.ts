@@ -2,7 +2,7 @@ import type { Entry, ModelInput, Range } from "../cassette/format.ts";
 import type { Message, ModelRequest } from "../cassette/messages.ts";
 import { quoteResults } from "../cassette/quotes.ts";
 import { canonical } from "../core/canonical.ts";
-import { firstDifference } from "../core/difference.ts";
+import { isEqual } from "../core/difference.ts";
 import { type Json, mapFields } from "../core/json.ts";
 
 interface Written {
@@ -19,7 +19,7 @@ interface Stored {
 
 const MOST_QUOTABLE = 256;
 
-const differs = (a: Json | undefined, b: Json | undefined): boolean => firstDifference(a, b) !== undefined;
+const differs = (a: Json | undefined, b: Json | undefined): boolean => !isEqual(a, b);
 
 /** Stores each request as what it adds to the earlier one that it has most in common with. */
 export class RequestWriter {

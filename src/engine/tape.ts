@@ -1,5 +1,5 @@
 import type { Entry, ModelOutput, ToolResult } from "../cassette/format.ts";
-import { pinKeyOrder } from "../cassette/key_order.ts";
+import { pinKeyOrder, restoreKeyOrder } from "../cassette/key_order.ts";
 import type { StepUsage, Tokens } from "../cassette/usage.ts";
 import type { Json } from "../core/json.ts";
 import type { Call, RecordedCall } from "./calls.ts";
@@ -79,8 +79,18 @@ export class Tape {
   }
 }
 
-/** What a tool or value gave, as the fields of its step. */
-export function settledFields(field: "result" | "error", settled: Json): Partial<ToolResult> {
-  const { value, keyOrder } = pinKeyOrder(settled);
-  return { [field]: value, keyOrder };
+type Values = Pick<ToolResult, "result" | "error" | "argsAfter">;
+
+/** What a call gave, as the fields of its step. They share one `keyOrder`. */
+export function pinned({ result, error, argsAfter }: Values): Values & Pick<ToolResult, "keyOrder"> {
+  const given = [result, error, argsAfter];
+  const { value, keyOrder } = pinKeyOrder(given.map((field) => field ?? null));
+  [result, error, argsAfter] = (value as Json[]).map((field, at) => given[at] === undefined ? undefined : field);
+  return { result, error, argsAfter, keyOrder };
+}
+
+/** The values that `pinned` stored. */
+export function unpinned({ result, error, argsAfter, keyOrder }: Partial<ToolResult>): Values {
+  const restore = (value?: Json): Json | undefined => value === undefined ? value : restoreKeyOrder(value, keyOrder);
+  return { result: restore(result), error: restore(error), argsAfter: restore(argsAfter) };
 }

@@ -62,6 +62,7 @@ export interface Past {
 /** A provider's response as it arrived: the text, or `base64` for bytes that are not text. */
 export interface Received {
   status: number;
+  statusText?: string;
   /** Only the headers that `keptHeaders` picks. */
   headers: Record<string, string>;
   text?: string;
@@ -87,6 +88,7 @@ export interface StoredReply {
 /** A response to hand to the agent. */
 export interface Served {
   status: number;
+  statusText?: string;
   headers: Record<string, string>;
   /** A stream has one chunk for each event, and any other text is one chunk. */
   chunks: string[];

@@ -14,7 +14,7 @@ export interface AsyncContext {
 export type FinalAnswer = Exclude<Answer, { verb: "wait" }>;
 
 export interface StartedCall {
-  /** It is there at once when every call is live, so that recording delays nothing. */
+  /** A model call has it at once when every call is live, so that recording delays nothing. */
   answer: FinalAnswer | Promise<FinalAnswer>;
   /** Resolves once the engine has the end in its journal. */
   end(end: CallEnd): Promise<void>;
@@ -37,8 +37,11 @@ function startEarly(served: Served, start: (served: Served) => void): (() => voi
 
 /** A session's side of the talk with its engine. */
 export class Channel {
-  /** Run just before the session finishes. */
-  readonly beforeFinish = new Set<() => void>();
+  /** Each tells the engine how far a response has come. A new call may hold an id from one, and a run may end first. */
+  readonly snapshots = new Set<() => void>();
+  #outwaiting = new Set<() => void>();
+  #runningTools = new Set<unknown>();
+  #running = new Set<number>();
   #link: Link;
   #alwaysLive: boolean;
   #context: AsyncContext;
@@ -55,16 +58,15 @@ export class Channel {
     this.#send({ op: "hello" });
   }
 
-  get alwaysLive(): boolean {
-    return this.#alwaysLive;
-  }
-
   get insideTool(): boolean {
-    return this.#context.current() === this;
+    return this.#runningTools.has(this.#context.current());
   }
 
+  /** What `task` calls belongs to it, but only until it ends: a timer or a queue may carry its context far longer. */
   asTool<T>(task: () => T): Promise<T> {
-    return this.#context.run(this, task);
+    const tool = {};
+    this.#runningTools.add(tool);
+    return this.#context.run(tool, task).finally(() => this.#runningTools.delete(tool));
   }
 
   /** Keeps an API key out of everything that is reported from now on, whatever its shape. */
@@ -74,11 +76,16 @@ export class Channel {
 
   /** `onEarly` is given a recorded response that may start before its turn to end has come. */
   start(start: CallStart, onEarly?: (served: Served) => void): StartedCall {
+    for (const snapshot of this.snapshots) snapshot();
     const call = this.#calls++;
     const first = this.#send({ op: "start", call, start });
     return {
-      answer: this.#alwaysLive && !this.#refused ? { verb: "live" } : this.#settle(call, first, onEarly),
+      // A tool waits even then, so that one which ran is always in the journal.
+      answer: this.#alwaysLive && !this.#refused && start.kind === "model"
+        ? { verb: "live" }
+        : this.#settle(call, first, onEarly),
       end: async (end) => {
+        if (!end.unfinished) this.#running.delete(call);
         const answer = await this.#send({ op: "end", call, end });
         if (answer?.verb === "refused" && !end.unfinished) throw refusalError(answer.message);
       },
@@ -94,16 +101,26 @@ export class Channel {
 
   /** For a recorded call that never ended: rejects if the agent is still waiting long after it gave up last time. */
   outwait({ aborted, withinMs, complaint }: NonNullable<Recorded["open"]>): { tooLong: Promise<never>; stop(): void } {
-    let stop = (): void => {};
+    let stopTimer: () => void;
     const tooLong = new Promise<never>((_, reject) => {
-      stop = startTimer(withinMs, () => this.fail(complaint).then(reject), !aborted);
+      const watch = (calls: number): void => {
+        // An agent that is busy with other calls is not waiting for this one.
+        const isBusy = (): boolean => this.#running.size > 0 || this.#calls > calls;
+        stopTimer = startTimer(
+          withinMs,
+          () => isBusy() ? watch(this.#calls) : this.fail(complaint).then(reject),
+          !aborted,
+        );
+      };
+      watch(this.#calls);
     });
-    this.beforeFinish.add(stop);
+    const stop = (): void => stopTimer();
+    this.#outwaiting.add(stop);
     return { tooLong, stop };
   }
 
   async finish(finish: Finish): Promise<void> {
-    for (const action of this.beforeFinish) action();
+    for (const action of [...this.snapshots, ...this.#outwaiting]) action();
     const answer = await this.#send({ op: "finish", finish });
     if (answer?.verb === "refused") throw refusalError(answer.message);
   }
@@ -120,6 +137,7 @@ export class Channel {
       stopTimer?.();
     }
     if (answer.verb === "recorded" && answer.turn !== undefined) await this.#takeTurn(answer.turn);
+    if (answer.verb === "live") this.#running.add(call);
     return answer as FinalAnswer;
   }
 

@@ -4,10 +4,11 @@ import type { Served } from "../providers/codec.ts";
 import { credentialsOf, recognizeCall } from "../providers/recognize.ts";
 import { refusal } from "../providers/serve_reply.ts";
 import { BodyDeltas } from "./body_delta.ts";
+import { bodyStream, responseAt } from "./body_stream.ts";
 import type { Channel } from "./channel.ts";
 import { type Outgoing, readOutgoing } from "./outgoing.ts";
 import { streamedResponse, wholeResponse } from "./recorded_response.ts";
-import { failureOf, tap } from "./tap.ts";
+import { failureOf, Tap } from "./tap.ts";
 
 /** A `fetch` that takes model calls through the engine, and leaves every other request alone. */
 export function sessionFetch(channel: Channel, upstream: typeof fetch): typeof fetch {
@@ -15,7 +16,7 @@ export function sessionFetch(channel: Channel, upstream: typeof fetch): typeof f
 
   return async (input, init) => {
     const nested = channel.insideTool || undefined;
-    const reading = nested && channel.alwaysLive ? undefined : readOutgoing(input, init ?? undefined);
+    const reading = readOutgoing(input, init ?? undefined);
     const outgoing = reading instanceof Promise ? await reading : reading;
     if (!outgoing) return upstream(input, init);
     const { method, url, headers, body, signal } = outgoing;
@@ -49,7 +50,7 @@ export function sessionFetch(channel: Channel, upstream: typeof fetch): typeof f
     // Clients retry 5xx and network errors, so a refusal is sent as a 400.
     if (answer.verb === "refused") return wholeResponse(refusal(`[blackbox] ${answer.message}`), url);
     if (answer.verb === "recorded") return replay(answer.recorded, outgoing, channel);
-    if (nested) return outgoing.send(upstream, answer.body);
+    if (nested) return outgoing.send(upstream, answer.body).finally(() => call.end({}).catch(() => {}));
 
     let response: Response;
     try {
@@ -58,7 +59,10 @@ export function sessionFetch(channel: Channel, upstream: typeof fetch): typeof f
       await call.end(signal?.aborted ? { aborted: true } : failureOf(error));
       throw error;
     }
-    return tap(response, codec, call, channel, signal);
+    const tap = new Tap(response, codec, call, channel);
+    if (!response.body) return tap.drawn.then(() => response);
+    const { status, statusText } = response;
+    return responseAt(response.url, bodyStream(tap, signal), { status, statusText, headers: response.headers });
   };
 }
 

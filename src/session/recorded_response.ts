@@ -7,8 +7,8 @@ import { type Channel, type FinalAnswer, refusalError } from "./channel.ts";
 import type { Outgoing } from "./outgoing.ts";
 
 /** A response with a whole body that is there at once. */
-export function wholeResponse({ status, headers, chunks, base64 }: Served, url: URL): Response {
-  return responseAt(url.href, base64 === undefined ? chunks.join("") : fromBase64(base64), { status, headers });
+export function wholeResponse({ chunks, base64, ...head }: Served, url: URL): Response {
+  return responseAt(url.href, base64 === undefined ? chunks.join("") : fromBase64(base64), head);
 }
 
 /** Plays a recorded response. Its closing event waits for `answer`, which comes when it is this call's turn to end. */
@@ -18,7 +18,7 @@ export function streamedResponse(
   { url, signal }: Outgoing,
   channel: Channel,
 ): Response {
-  const { status, headers, base64, closingAt = served.chunks.length } = served;
+  const { status, statusText, headers, base64, closingAt = served.chunks.length } = served;
   const encoder = new TextEncoder();
   let waiting: ReturnType<Channel["outwait"]> | undefined;
   let givenUp = false;
@@ -42,5 +42,5 @@ export function streamedResponse(
       waiting?.stop();
     },
   }, signal);
-  return responseAt(url.href, body, { status, headers });
+  return responseAt(url.href, body, { status, statusText, headers });
 }

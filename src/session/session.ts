@@ -4,42 +4,47 @@ import { BlackboxError, messageOf } from "../core/errors.ts";
 import type { Finish } from "../engine/protocol.ts";
 import type { Channel } from "./channel.ts";
 import { sessionFetch } from "./fetch.ts";
-import type { Blackbox, Ending } from "./types.ts";
-import { callThrough } from "./wrap.ts";
+import type { Blackbox, Ending, ToolOptions } from "./types.ts";
+import { callThrough, type WrappedCall } from "./wrap.ts";
 
-type Call = (kind: "tool" | "value", name: string, args: unknown[], run: () => unknown) => Promise<unknown>;
+type Tool = (...args: unknown[]) => unknown;
 
-function assemble(fetch: Blackbox["fetch"], call: Call, finish: Blackbox["finish"]): Blackbox {
-  const wrap = (name: string, tool: (...args: unknown[]) => unknown, owner?: object): unknown =>
-    function (this: unknown, ...args: unknown[]) {
-      return call("tool", name, args, () => tool.apply(owner ?? this, args));
+function assemble(
+  fetch: Blackbox["fetch"],
+  call: (call: WrappedCall) => Promise<unknown>,
+  finish: Blackbox["finish"],
+): Blackbox {
+  function tool(name: string, real: Tool, options?: ToolOptions): Tool {
+    return function (this: unknown, ...args) {
+      return call({ ...options, kind: "tool", name, args, run: () => real.apply(this, args) });
     };
-  const tools = (all: Record<string, unknown>): object => {
-    const wrapped = { ...all };
-    // Up the prototypes too, for tools that are the methods of a class.
-    for (
-      let holder = all;
-      holder === all || holder && Object.getPrototypeOf(holder);
-      holder = Object.getPrototypeOf(holder)
-    ) {
-      for (const name of Object.getOwnPropertyNames(holder)) {
-        const tool = name === "constructor" ? undefined : all[name];
-        if (typeof tool === "function") wrapped[name] = wrap(name, tool as () => unknown, all);
-      }
-    }
-    return wrapped;
-  };
-  const value = (name: string, read: () => unknown): Promise<unknown> => call("value", name, [], read);
-  return { fetch, tool: (name, tool) => wrap(name, tool), tools, value, finish } as Blackbox;
+  }
+  function tools(all: Record<string, Tool>, options?: ToolOptions): object {
+    const wrapped = functionNames(all).map((name) => [name, tool(name, all[name]!.bind(all), options)]);
+    return { ...all, ...Object.fromEntries(wrapped) };
+  }
+  const value = (name: string, run: () => unknown): Promise<unknown> => call({ kind: "value", name, args: [], run });
+  return { fetch, tool, tools, value, finish } as Blackbox;
+}
+
+/** An object's own functions, and the methods of its class and that class's parents. */
+function functionNames(object: Record<string, unknown>): string[] {
+  const parent = Object.getPrototypeOf(object);
+  const inherited = parent && Object.getPrototypeOf(parent) ? functionNames(parent) : [];
+  const own = Object.entries(Object.getOwnPropertyDescriptors(object))
+    .filter(([name, { value, get, enumerable }]) =>
+      name !== "constructor" && typeof (enumerable && get ? object[name] : value) === "function"
+    );
+  return [...inherited, ...own.map(([name]) => name)];
 }
 
 /** Records nothing, and stays out of the way. */
 export function passThrough(fetch: Blackbox["fetch"]): Blackbox {
-  return assemble(fetch, async (_kind, _name, _args, run) => await run(), () => Promise.resolve());
+  return assemble(fetch, async ({ run }) => await run(), () => Promise.resolve());
 }
 
 export function linkedSession(channel: Channel, upstream: typeof fetch): Blackbox {
-  return assemble(sessionFetch(channel, upstream), (...call) => callThrough(channel, ...call), async (ending = {}) => {
+  return assemble(sessionFetch(channel, upstream), (call) => callThrough(channel, call), async (ending = {}) => {
     let finish: Finish;
     try {
       finish = readEnding(ending);

@@ -6,7 +6,7 @@ import { watchForClose } from "../providers/closing.ts";
 import type { Codec, Received } from "../providers/codec.ts";
 import { maskPieces } from "../providers/mask_pieces.ts";
 import { keptHeaders } from "../providers/recognize.ts";
-import { bodyStream, responseAt } from "./body_stream.ts";
+import type { BodySource } from "./body_stream.ts";
 import type { Channel, StartedCall } from "./channel.ts";
 
 // After its closing event a stream may still send usage, or be left open by the server.
@@ -19,100 +19,109 @@ export function failureOf(error: unknown): CallEnd {
 }
 
 /**
- * The provider's own response, chunk by chunk as it arrives, while a copy is kept. The body is drawn whether or not the
- * agent reads it. Only its end is held back, until the engine has it.
+ * The body of the provider's own response, chunk by chunk as it arrives, while a copy is kept. It is drawn whether or
+ * not the agent reads it. Only its end is held back, until the engine has it: a client may stop at the closing event.
  */
-export async function tap(
-  response: Response,
-  codec: Codec,
-  call: StartedCall,
-  channel: Channel,
-  signal?: AbortSignal,
-): Promise<Response> {
-  const chunks: Uint8Array[] = [];
-  const received = (upTo: number, cut?: true): Received =>
-    maskPieces(codec, {
-      status: response.status,
-      headers: keptHeaders(response.headers),
-      ...contentOf(chunks.slice(0, upTo)),
-      cut,
-    }, channel.maskKeys);
-  if (!response.body) {
-    await call.end({ received: received(0) });
-    return response;
+export class Tap implements BodySource {
+  #response: Response;
+  #codec: Codec;
+  #call: StartedCall;
+  #channel: Channel;
+  #reader?: ReadableStreamDefaultReader<Uint8Array>;
+  #chunks: Uint8Array[] = [];
+  /** How many of the chunks the agent may have, how many it has had, and how many the engine has seen. */
+  #counts = { released: 0, delivered: 0, shown: -1 };
+  /** Set once the end is on its way to the engine. It resolves to whether the engine took it. */
+  #reported?: Promise<boolean>;
+  /** What the agent gets after the last chunk. */
+  #ending?: { error?: unknown };
+  #wake = (): void => {};
+  #stopTimer: () => void;
+  readonly drawn: Promise<void>;
+
+  constructor(response: Response, codec: Codec, call: StartedCall, channel: Channel) {
+    this.#response = response;
+    this.#codec = codec;
+    this.#call = call;
+    this.#channel = channel;
+    this.#reader = response.body?.getReader();
+    this.#stopTimer = startTimer(SNAPSHOT_MS, this.#snapshot, true);
+    channel.snapshots.add(this.#snapshot);
+    this.drawn = this.#draw();
   }
 
-  const reader = response.body.getReader();
-  // Gemini also streams as one JSON array.
-  const isStream = response.headers.get("content-type")?.includes("event-stream") || codec.api === "gemini";
-  const [closes, decoder] = isStream ? [watchForClose(codec), new TextDecoder()] : [];
-  let [released, delivered] = [0, 0];
-  let closing = false, drained = false, refused = false;
-  let failure: { error: unknown } | undefined;
-  let reported: Promise<void> | undefined;
-  let wake = (): void => {};
+  async next(): Promise<Uint8Array | undefined> {
+    const counts = this.#counts;
+    while (counts.delivered === counts.released && !this.#ending) await new Promise<void>((wake) => this.#wake = wake);
+    if (counts.delivered < counts.released) return this.#chunks[counts.delivered++];
+    if ("error" in this.#ending!) throw this.#ending.error;
+  }
 
-  const snapshot = (): void => void call.end({ received: received(chunks.length, true), unfinished: true });
-  let stopTimer = startTimer(SNAPSHOT_MS, snapshot, true);
-  channel.beforeFinish.add(snapshot);
+  async giveUp(how: "aborted" | "cancelled", reason: unknown): Promise<void> {
+    // After an abort a client still hands on the events that it has read, so it matters just how many those were.
+    if (!this.#reported || how === "aborted") {
+      this.#report({ received: this.#received(true, this.#counts.delivered), aborted: true });
+    }
+    this.#reader?.cancel(reason).catch(() => {});
+    await this.#reported;
+  }
 
-  function report(end: CallEnd): Promise<void> {
-    stopTimer();
-    channel.beforeFinish.delete(snapshot);
-    return reported = call.end(end).catch((error) => {
-      [failure, refused] = [{ error }, true];
-      reader.cancel(error).catch(() => {});
+  async #draw(): Promise<void> {
+    // Gemini also streams as one JSON array.
+    const isStream = this.#response.headers.get("content-type")?.includes("event-stream") ||
+      this.#codec.api === "gemini";
+    const [closes, decoder] = isStream ? [watchForClose(this.#codec), new TextDecoder()] : [];
+    let holding = false;
+    let ending: { error?: unknown } = {};
+    try {
+      for (let read; (read = await this.#reader?.read()) && !read.done;) {
+        this.#chunks.push(read.value);
+        if (!holding && !this.#reported && closes?.(decoder!.decode(read.value, { stream: true }))) {
+          holding = true;
+          this.#stopTimer();
+          this.#stopTimer = startTimer(LINGER_MS, async () => {
+            holding = !await this.#report({ received: this.#received() });
+            if (!holding) this.#release();
+          });
+        }
+        if (!holding) this.#release();
+      }
+    } catch (error) {
+      ending = { error };
+    }
+    const broke = "error" in ending ? failureOf(ending.error) : undefined;
+    if (!await (this.#reported ?? this.#report({ received: this.#received(broke && true), ...broke }))) return;
+    this.#ending = ending;
+    this.#release();
+  }
+
+  #release(): void {
+    this.#counts.released = this.#chunks.length;
+    this.#wake();
+  }
+
+  #snapshot = (): void => {
+    if (this.#counts.shown === this.#chunks.length) return;
+    this.#counts.shown = this.#chunks.length;
+    this.#call.end({ received: this.#received(true), unfinished: true });
+  };
+
+  #report(end: CallEnd): Promise<boolean> {
+    this.#stopTimer();
+    this.#channel.snapshots.delete(this.#snapshot);
+    return this.#reported = this.#call.end(end).then(() => true, (error) => {
+      this.#ending = { error };
+      this.#reader?.cancel(error).catch(() => {});
+      this.#wake();
+      return false;
     });
   }
 
-  function release(): void {
-    // A client may stop reading at the closing event, so it must not get one that the journal lacks.
-    if (!refused) released = chunks.length;
-    wake();
+  #received(cut?: true, upTo = this.#chunks.length): Received {
+    const { status, statusText, headers } = this.#response;
+    const received = { status, headers: keptHeaders(headers), ...contentOf(this.#chunks.slice(0, upTo)), cut };
+    return { ...maskPieces(this.#codec, received, this.#channel.maskKeys), statusText };
   }
-
-  async function draw(): Promise<void> {
-    try {
-      for (let read; !(read = await reader.read()).done;) {
-        chunks.push(read.value);
-        if (!closing && !reported && closes?.(decoder!.decode(read.value, { stream: true }))) {
-          closing = true;
-          stopTimer();
-          stopTimer = startTimer(
-            LINGER_MS,
-            () => report({ received: received(chunks.length) }).then(() => (closing = false, release())),
-          );
-        }
-        if (!closing) release();
-      }
-    } catch (error) {
-      failure = { error };
-    }
-    const broke = failure && !signal?.aborted ? failureOf(failure.error) : undefined;
-    await (reported ?? report({ received: received(chunks.length, broke && true), ...broke }));
-    drained = true;
-    release();
-  }
-
-  const body = bodyStream({
-    async next() {
-      while (delivered === released && !drained) await new Promise<void>((resolve) => wake = resolve);
-      if (delivered < released) return chunks[delivered++];
-      if (failure) throw failure.error;
-    },
-    giveUp(how, reason) {
-      // After an abort a client still hands on the events that it has read, so it matters just how many those were.
-      if (!reported || how === "aborted") report({ received: received(delivered, true), aborted: true });
-      reader.cancel(reason).catch(() => {});
-      return reported;
-    },
-  }, signal);
-  draw();
-  return responseAt(response.url, body, {
-    status: response.status,
-    statusText: response.statusText,
-    headers: response.headers,
-  });
 }
 
 function contentOf(chunks: Uint8Array[]): Pick<Received, "text" | "base64"> {

@@ -10,6 +10,11 @@ export type Wrapped<F> = F extends (...args: never[]) => Promise<unknown> ? F
   : F extends (...args: infer Args) => infer Result ? (...args: Args) => Promise<Awaited<Result>>
   : F;
 
+export interface ToolOptions {
+  /** Your own error classes. A replayed error of one of them is an `instanceof` it again. */
+  errors?: readonly (abstract new (...args: never[]) => Error)[];
+}
+
 /** How a run ended: with a result, or with an error and perhaps a reason (`agent_error` if none is given). */
 export interface Ending {
   result?: unknown;
@@ -22,9 +27,9 @@ export interface Blackbox<Finished = void> {
   /** Give this to your model client as its `fetch`. */
   fetch: typeof fetch;
   /** Wraps a tool, so that its result is recorded and it does not run in a replay. */
-  tool<F extends AnyFunction>(name: string, tool: F): Wrapped<F>;
+  tool<F extends AnyFunction>(name: string, tool: F, options?: ToolOptions): Wrapped<F>;
   /** Wraps each function of an object as a tool of that name. */
-  tools<T extends object>(tools: T): { [Name in keyof T]: Wrapped<T[Name]> };
+  tools<T extends object>(tools: T, options?: ToolOptions): { [Name in keyof T]: Wrapped<T[Name]> };
   /** Records what changes from run to run: a clock, a random id, a setting. */
   value<T>(name: string, read: () => T): Promise<Awaited<T>>;
   /** Says how the run ended. In-process it gives the verdict: it rejects after any divergence or unused step. */

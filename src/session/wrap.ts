@@ -1,61 +1,57 @@
 import { decodeValue, encodeValue } from "../cassette/values.ts";
-import type { Json } from "../core/json.ts";
+import { isEqual } from "../core/difference.ts";
+import type { Json, JsonObject } from "../core/json.ts";
 import { describeCall } from "../engine/calls.ts";
-import type { CallStart } from "../engine/protocol.ts";
+import { ownArguments, repeatChanges } from "./arguments.ts";
 import { type Channel, refusalError } from "./channel.ts";
+import type { ToolOptions } from "./types.ts";
 
-// What the AI SDK, LangChain, the Agents SDK and MCP hand a tool after its input: the run's own state, not an argument.
-const FRAMEWORK_FIELDS = [["toolCallId", "messages"], ["configurable"], ["toolCall"], ["context", "usage"], [
-  "requestId",
-  "signal",
-]];
-
-function isFrameworkState(arg: unknown): boolean {
-  return typeof arg === "object" && arg !== null &&
-    FRAMEWORK_FIELDS.some((fields) => fields.every((field) => field in arg));
+export interface WrappedCall extends ToolOptions {
+  kind: "tool" | "value";
+  name: string;
+  args: unknown[];
+  run(): unknown;
 }
 
 /** Runs a tool, or takes a value, through the engine: for real, or from the recording. */
 export async function callThrough(
   channel: Channel,
-  kind: "tool" | "value",
-  name: string,
-  args: unknown[],
-  run: () => unknown,
+  { kind, name, args: given, run, errors }: WrappedCall,
 ): Promise<unknown> {
   if (channel.insideTool) return run();
-  const owner = describeCall({ kind, name });
-
-  let start: CallStart = { kind: "value", name };
+  const store = (value: unknown, path: string): Json => encodeValue(value, describeCall({ kind, name }), path);
+  const own = ownArguments(given);
+  let args: Json[];
   try {
-    const own = args.filter((arg, at) => at === 0 || !isFrameworkState(arg));
-    while (own.length > 0 && own.at(-1) === undefined) own.pop();
-    if (kind === "tool") start = { kind, name, args: encodeValue(own, owner, "args") as Json[] };
+    args = store(own, "args") as Json[];
   } catch (error) {
     throw await channel.fail(error);
   }
 
-  const call = channel.start(start);
-  const answer = call.answer instanceof Promise ? await call.answer : call.answer;
+  const call = channel.start(kind === "tool" ? { kind, name, args } : { kind, name });
+  const answer = await call.answer;
   if (answer.verb === "refused") throw refusalError(answer.message);
   if (answer.verb === "recorded") {
-    const { result, error, open } = answer.recorded;
+    const { result, error, argsAfter, open } = answer.recorded;
     if (open) return channel.outwait(open).tooLong;
-    if (error !== undefined) throw decodeValue(error);
-    return decodeValue(result);
+    if (argsAfter) repeatChanges(own, args, argsAfter);
+    if (error === undefined) return decodeValue(result);
+    const Class = errors?.find(({ name }) => name === (error as JsonObject | null)?.class);
+    throw Class ? Object.setPrototypeOf(decodeValue(error), Class.prototype) : decodeValue(error);
   }
 
   const [field, settled] = await channel.asTool(run).then(
     (result) => ["result", result] as const,
     (error) => ["error", error] as const,
   );
-  let stored: Json;
+  let end;
   try {
-    stored = encodeValue(settled, owner, field);
+    const argsAfter = store(own, "args");
+    end = { [field]: store(settled, field), argsAfter: isEqual(args, argsAfter) ? undefined : argsAfter };
   } catch (error) {
     throw await channel.fail(error);
   }
-  await call.end({ [field]: stored });
+  await call.end(end);
   if (field === "error") throw settled;
   return settled;
 }

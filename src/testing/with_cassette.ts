@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { providerFault } from "../cassette/outcome.ts";
 import { serializeCassette } from "../cassette/serialize.ts";
 import { BlackboxError } from "../core/errors.ts";
 import { parseJson } from "../core/parse_json.ts";
@@ -29,15 +30,23 @@ export async function withCassette<Result>(
     : { ...options, mode: "replay", cassette: parseJson(readText(path), path) };
   const { session: { finish, ...bb }, abandon } = inProcess(mode, asyncContext, path);
 
+  const explained = (error: Error): Error =>
+    Object.assign(error, { message: error.message + (recording ? "" : `\nDelete ${path} to record it again.`) });
+
   let result: Result;
   try {
     result = await run(bb);
   } catch (error) {
     // A divergence that the agent swallowed is the real cause of whatever failed after it.
-    throw abandon(error) ?? error;
+    const divergence = abandon(error);
+    throw divergence ? explained(divergence) : error;
   }
-  const cassette = await finish({ result });
-  if (recording) replaceFile(path, serializeCassette(cassette));
+  const cassette = await finish({ result }).catch((error) => Promise.reject(explained(error)));
+  if (!recording) return result;
+  // With a `fetch` of the test's own, an outage is what the test is about.
+  const fault = !options.fetch && providerFault(cassette.steps);
+  if (fault) throw new BlackboxError(`Cannot record ${path}. ${fault}`);
+  replaceFile(path, serializeCassette(cassette));
   return result;
 }
 

@@ -1,7 +1,8 @@
 import { changeTo, type Gave } from "../../blame/suspects.ts";
 import type { Trial } from "../../blame/tally.ts";
 import { sealCassette } from "../../cassette/chain.ts";
-import type { Cassette, Entry } from "../../cassette/format.ts";
+import type { Cassette } from "../../cassette/format.ts";
+import { providerFault } from "../../cassette/outcome.ts";
 import { BlackboxError } from "../../core/errors.ts";
 import { forkPlan, type ForkRequest, headerFor } from "../../engine/plans.ts";
 import { nativeSha256 } from "../../host/sha256.ts";
@@ -41,7 +42,7 @@ export class Forker {
   async tryFork(at: number, gave: Gave, isControl: boolean): Promise<Trial> {
     const { bad, good, program, proxy, redact, id, judge, ignore, tools, usage } = this.#options;
     const masker = maskerFor(redact);
-    const vetoLiveCall = (): string | undefined => this.hasBudget ? void this.liveCalls++ : "The budget ran out.";
+    const spendLiveCall = (): boolean => this.hasBudget && ++this.liveCalls > 0;
     const plan = forkPlan(bad, {
       at,
       change: changeTo(gave),
@@ -49,7 +50,7 @@ export class Forker {
       tools,
       usage,
       alsoRecorded: good.steps,
-      vetoLiveCall,
+      spendLiveCall,
     }, masker);
     let output = "";
     const { entries, failure, exit } = await runAgent({
@@ -66,7 +67,7 @@ export class Forker {
       throw new BlackboxError(`Cannot fork the bad run at step ${at}. ${failure.message}${printed}`);
     }
 
-    const obstacle = failure?.message ?? providerFault(entries, at);
+    const obstacle = failure?.message ?? providerFault(entries.slice(at));
     if (obstacle) {
       this.obstacles.set(obstacle, (this.obstacles.get(obstacle) ?? 0) + 1);
       return "inconclusive";
@@ -76,13 +77,4 @@ export class Forker {
     if (!isControl && !this.flipped.has(at)) this.flipped.set(at, fork);
     return "good";
   }
-}
-
-/** A fork whose last live call got no answer says nothing about the step that was changed. */
-function providerFault(entries: Entry[], at: number): string | undefined {
-  const last = entries.slice(at).findLast((entry) => entry.type === "model_output")?.payload;
-  if (last?.error !== undefined) return "The provider could not be reached.";
-  const status = last?.status ?? 200;
-  const isOutage = status >= 500 || [401, 403, 408, 429].includes(status);
-  return isOutage ? `The provider answered ${status}.` : undefined;
 }

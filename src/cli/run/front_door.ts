@@ -14,19 +14,21 @@ export function frontDoor(token: string, engine: Engine, upstreams: Map<string, 
   const ownAddress = new RegExp(`(http://[\\d.:]+)?/${token}/(${[...upstreams.keys()].join("|")})\\b`, "g");
 
   /** Clients quote their URL in errors. This one is new in each run, so it is turned back into the provider's. */
-  function asWithoutBlackbox(text: string): string {
-    if (upstreams.size === 0 || !text.includes(token)) return text;
-    return text.replace(ownAddress, (_, origin, variable) => origin ? upstreams.get(variable)!.origin : "");
+  function asWithoutBlackbox(text: string, { headers }: Incoming): string {
+    if (upstreams.size === 0 || !text.includes(token) && !text.includes(headers.host!)) return text;
+    return text.replace(ownAddress, (_, origin, variable) => origin ? upstreams.get(variable)!.origin : "")
+      // Anthropic's client names just the host, when a request times out.
+      .replaceAll(`to ${headers.host} `, `to ${upstreams.get("ANTHROPIC_BASE_URL")?.host} `);
   }
 
   function forward(proxy: Proxy, request: Incoming, target: URL): Promise<Outbound> {
     const text = request.headers["content-type"]?.includes("json") ? new TextDecoder().decode(request.body) : "";
-    const restored = asWithoutBlackbox(text);
+    const restored = asWithoutBlackbox(text, request);
     return proxy(restored === text ? request : { ...request, body: new TextEncoder().encode(restored) }, target);
   }
 
   async function relay(session: string, request: Incoming): Promise<Outbound> {
-    const reports = tryParse(asWithoutBlackbox(new TextDecoder().decode(request.body)));
+    const reports = tryParse(asWithoutBlackbox(new TextDecoder().decode(request.body), request));
     if (!Array.isArray(reports)) return { status: 400 };
     if (!links.has(session)) links.set(session, engine.connect());
     return { status: 200, body: JSON.stringify(await Promise.all((reports as Report[]).map(links.get(session)!))) };

@@ -2,6 +2,7 @@ import { Masker } from "../../cassette/masker.ts";
 import { BlackboxError, messageOf } from "../../core/errors.ts";
 import { nextTask, startTimer } from "../../core/timers.ts";
 import { Engine, type Plan, type RunResult } from "../../engine/engine.ts";
+import type { Door } from "../../engine/explain.ts";
 import { LINK_VARIABLE, MODE_VARIABLE } from "../../engine/protocol.ts";
 import type { Journal } from "../../engine/tape.ts";
 import { type Child, type ChildOptions, type Exit, exitCodeFor, startChild } from "../../host/child.ts";
@@ -45,7 +46,7 @@ export async function runAgent(
   if (proxy && !offline && !Object.keys(BASE_URLS).every(mayReadEnv)) {
     throw new BlackboxError("Cannot tell where --proxy should forward to. Run Deno with --allow-env and --allow-net.");
   }
-  const engine: Engine = startEngine(plan, masker, journal);
+  const engine: Engine = startEngine(plan, masker, proxy ? "proxy" : "cli", journal);
   const behind = proxy || offline
     ? upstreams(!offline ? [] : plan.mode === "fork" ? plan.parent : plan.steps)
     : new Map();
@@ -81,11 +82,11 @@ export async function runAgent(
   }
   // The calls that were just hung up on have yet to report their ends.
   if (proxy) await nextTask();
-  return { ...engine.close({ exitCode: exit.code, interrupted: exit.signal !== undefined, proxy }), exit };
+  return { ...engine.close({ exitCode: exit.code, interrupted: exit.signal !== undefined }), exit };
 }
 
 /** A step that cannot be journalled fails the run, and the agent hears of it at that very call. */
-function startEngine(plan: Plan, masker: Masker, journal?: Journal): Engine {
+function startEngine(plan: Plan, masker: Masker, door: Door, journal?: Journal): Engine {
   let engine: Engine | undefined = undefined;
   const guarded: Journal = (index, entry) => {
     try {
@@ -95,7 +96,7 @@ function startEngine(plan: Plan, masker: Masker, journal?: Journal): Engine {
       engine.fail({ kind: "broken", message: messageOf(error) });
     }
   };
-  return engine = new Engine(plan, { door: "cli", masker, now: Date.now, journal: guarded });
+  return engine = new Engine(plan, { door, masker, now: Date.now, journal: guarded });
 }
 
 // Ctrl-C at a terminal reaches the agent by itself, and many programs take a second one as an order to die at once.

@@ -1,3 +1,4 @@
+import { SECRET_MASK } from "../../cassette/masker.ts";
 import { outcomeOf } from "../../cassette/outcome.ts";
 import { count, shorten } from "../../core/words.ts";
 import { explainDifference } from "../../engine/explain.ts";
@@ -31,8 +32,19 @@ export function reportWritten(command: string, run: WrittenRun, out: string, jso
   } else if (problem) {
     const kept = saved && saved.path !== out ? `; ${out} is as it was` : "";
     report(`${headline(command, `${FAIL}  ${wrote ?? `${out} was not written`}${kept}`)}\n${problem}`);
-  } else report(headline(command, wrote + detail));
+  } else report(headline(command, wrote + detail) + maskedSteps(saved!));
   return exit.code || (problem ? 1 : 0);
+}
+
+/** Something that only looks like a credential is masked too, and then no longer guards against a change. */
+function maskedSteps({ cassette }: Saved): string {
+  const masked = cassette.steps.filter(({ payload }) => JSON.stringify(payload).includes(SECRET_MASK)).map((
+    { index },
+  ) => index);
+  if (masked.length === 0) return "";
+  return `\nCredentials are masked at ${masked.length === 1 ? "step" : "steps"} ${
+    shorten(masked.join(", "), 60)
+  }. Replay does not compare them.`;
 }
 
 export function reportJson(fields: object): void {

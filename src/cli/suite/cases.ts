@@ -1,5 +1,5 @@
 import type { Cassette } from "../../cassette/format.ts";
-import { outcomeOf } from "../../cassette/outcome.ts";
+import { outcomeOf, providerFault } from "../../cassette/outcome.ts";
 import { usagePathOf } from "../../cassette/usage.ts";
 import { messageOf } from "../../core/errors.ts";
 import { headerFor, replayPlan } from "../../engine/plans.ts";
@@ -88,5 +88,6 @@ export async function runCase(
 function setback(run: AgentResult, before: Cassette): string | undefined {
   const { status, reason } = outcomeOf(run.entries);
   const failsAsBefore = reason === outcomeOf(before.steps).reason;
-  return problemOf(run) ?? (status === "success" || failsAsBefore ? undefined : `the new run failed (${reason}).`);
+  return problemOf(run) ?? providerFault(run.entries) ??
+    (status === "success" || failsAsBefore ? undefined : `the new run failed (${reason}).`);
 }
