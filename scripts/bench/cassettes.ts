@@ -1,13 +1,12 @@
 // verify, diff, inspect and import on long runs, each beside a bare loop over the same files. Both are Node processes.
 // Alone: deno task build && deno run -A scripts/bench/cassettes.ts [steps...]
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { canonical } from "../../src/core/canonical.ts";
 import { writeRecording, writeSession } from "./cassette_samples.ts";
+import { atMost, interleaved, median, ms, type Row, timed } from "./row.ts";
+import { CLI, openWorkshop, type Workshop } from "./workshop.ts";
 
-const CLI = join(import.meta.dirname!, "../../dist/cli.js");
 const GOAL = 1.5;
 // Growth counts as linear up to this many times the growth in steps.
 const LINEAR = 1.1;
@@ -34,64 +33,47 @@ const WORK = {
   import: { args: ["--from", "claude-code", "--in", "session.jsonl", "--out", "out.json"], inputs: ["session.jsonl"] },
 };
 
-type Row = { work: string; beside: string; goal: string; ratio: number; holds: boolean };
-type Cost = { ms: number; megabytes: number };
+type Cost = { time: number; megabytes: number };
 
-const median = (figures: number[]): number => figures.toSorted((a, b) => a - b)[figures.length >> 1]!;
-const medians = (costs: Cost[]): Cost => ({
-  ms: median(costs.map(({ ms }) => ms)),
-  megabytes: median(costs.map(({ megabytes }) => megabytes)),
-});
-const shown = ({ ms, megabytes }: Cost): string => `${ms.toFixed(0)} ms, ${megabytes.toFixed(0)} MB`;
-const row = (work: string, beside: string, goal: number, ratio: number): Row => ({
-  work,
-  beside,
-  goal: `at most ${goal}×`,
-  ratio,
-  holds: ratio <= goal,
-});
+const shown = ({ time, megabytes }: Cost): string => `${ms(time)}, ${megabytes.toFixed(0)} MB`;
+
+/** The median cost of each of two Node command lines, run in turn. */
+async function costs({ dir, node }: Workshop, rounds: number, ...commands: string[][]): Promise<[Cost, Cost]> {
+  const peaks = commands.map((): number[] => []);
+  const measurements = commands.map((args, at) => async () => {
+    rmSync(join(dir, "out.json"), { force: true });
+    const time = await timed(() => node(["-r", "./memory.cjs", ...args]));
+    peaks[at]!.push(Number(readFileSync(join(dir, "memory"), "utf8")) / 1024);
+    return time;
+  });
+  const times = await interleaved(rounds, ...measurements);
+  return times.map((time, at) => ({ time, megabytes: median(peaks[at]!) })) as [Cost, Cost];
+}
 
 export async function benchCassettes(sizes: number[] = [10_000, 100_000]): Promise<Row[]> {
-  const cwd = mkdtempSync(join(tmpdir(), "blackbox-bench-"));
-  const run = (...args: string[]): Cost => {
-    rmSync(join(cwd, "out.json"), { force: true });
-    const start = performance.now();
-    const { status, stderr } = spawnSync("node", ["-r", "./memory.cjs", ...args], {
-      cwd,
-      stdio: ["ignore", "ignore", "pipe"],
-    });
-    const ms = performance.now() - start;
-    if (status !== 0) throw new Error(`node ${args.join(" ")} failed: ${stderr}`);
-    return { ms, megabytes: Number(readFileSync(join(cwd, "memory"), "utf8")) / 1024 };
-  };
-
+  using shop = openWorkshop();
+  const path = (name: string): string => join(shop.dir, name);
+  writeFileSync(path("bare.cjs"), BARE_LOOP);
+  writeFileSync(path("memory.cjs"), NOTE_MEMORY);
   const rows: Row[] = [];
   const smaller = new Map<string, Cost & { steps: number }>();
-  try {
-    writeFileSync(join(cwd, "bare.cjs"), BARE_LOOP);
-    writeFileSync(join(cwd, "memory.cjs"), NOTE_MEMORY);
-    for (const steps of sizes) {
-      await writeRecording(join(cwd, "a.json"), steps, 1e12);
-      await writeRecording(join(cwd, "b.json"), steps, 2e12);
-      writeSession(join(cwd, "session.jsonl"), steps);
-      for (const [command, { args, inputs }] of Object.entries(WORK)) {
-        const round = (): [Cost, Cost] => [run(CLI, command, ...args), run("bare.cjs", ...inputs)];
-        const rounds = Array.from({ length: steps > 20_000 ? 3 : 7 }, round);
-        const [ours, bare] = [medians(rounds.map(([cost]) => cost)), medians(rounds.map(([, cost]) => cost))];
-        const work = `${command} at ${steps.toLocaleString("en")} steps`;
-        rows.push(row(`${work} (${shown(ours)})`, `a bare loop (${shown(bare)})`, GOAL, ours.ms / bare.ms));
-        const before = smaller.get(command);
-        smaller.set(command, { ...ours, steps });
-        if (!before) continue;
-        const growth = Math.max(ours.ms / before.ms, ours.megabytes / before.megabytes);
-        const beside = `the same at ${before.steps.toLocaleString("en")}`;
-        rows.push(row(`${work}, time or memory`, beside, Math.round(LINEAR * steps / before.steps), growth));
-      }
+  for (const steps of sizes) {
+    await writeRecording(path("a.json"), steps, 1e12);
+    await writeRecording(path("b.json"), steps, 2e12);
+    writeSession(path("session.jsonl"), steps);
+    for (const [command, { args, inputs }] of Object.entries(WORK)) {
+      const [ours, bare] = await costs(shop, steps > 20_000 ? 3 : 7, [CLI, command, ...args], ["bare.cjs", ...inputs]);
+      const work = `${command} at ${steps.toLocaleString("en")} steps`;
+      rows.push(atMost(GOAL, `${work} (${shown(ours)})`, `a bare loop (${shown(bare)})`, ours.time / bare.time));
+      const before = smaller.get(command);
+      smaller.set(command, { ...ours, steps });
+      if (!before) continue;
+      const growth = Math.max(ours.time / before.time, ours.megabytes / before.megabytes);
+      const beside = `the same at ${before.steps.toLocaleString("en")}`;
+      rows.push(atMost(Math.round(LINEAR * steps / before.steps), `${work}, time or memory`, beside, growth));
     }
-    return rows;
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
   }
+  return rows;
 }
 
 if (import.meta.main) console.table(await benchCassettes(Deno.args.length > 0 ? Deno.args.map(Number) : undefined));

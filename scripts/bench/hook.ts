@@ -1,59 +1,45 @@
-// One hook call from start to exit, through a running recorder that syncs the event to disk, beside `node -e 0`.
+// `blackbox --version`, and one hook call through a running recorder that syncs the event to disk, each from start to
+// exit and beside `node -e 0`.
 // Alone: deno task build && deno run -A scripts/bench/hook.ts
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { atMost, interleaved, ms, type Row, timed } from "./row.ts";
+import { CLI, openWorkshop, ROOT } from "./workshop.ts";
 
-const ROOT = join(import.meta.dirname!, "../..");
 const ROUNDS = 41;
-const GOAL = 2;
-
-interface Row {
-  work: string;
-  beside: string;
-  goal: string;
-  ratio: number;
-  holds: boolean;
-}
-
-const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1]!;
 
 function freePort(): number {
   using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   return listener.addr.port;
 }
 
-export async function benchHook(): Promise<Row> {
-  const home = mkdtempSync(join(tmpdir(), "blackbox-bench-"));
-  const env = { PATH: Deno.env.get("PATH"), HOME: home, BLACKBOX_HOME: home, BLACKBOX_PORT: String(freePort()) };
-  const cli = join(ROOT, "dist/cli.js");
-  const samples = await Deno.readTextFile(join(ROOT, "tests/samples/hooks/claude-code.jsonl"));
+export async function benchHook(): Promise<Row[]> {
+  using shop = openWorkshop();
+  const variables = { BLACKBOX_HOME: shop.dir, BLACKBOX_PORT: String(freePort()) };
+  const env = { PATH: Deno.env.get("PATH"), HOME: shop.dir, ...variables };
+  const samples = readFileSync(join(ROOT, "tests/samples/hooks/claude-code.jsonl"), "utf8");
   const input = samples.split("\n").find((line) => line.includes('"PreToolUse"'));
-  const time = (...args: string[]): number => {
-    const start = performance.now();
-    const { status, stderr } = spawnSync("node", args, { env, input });
-    if (status !== 0) throw new Error(`node ${args.join(" ")} failed: ${stderr}`);
-    return performance.now() - start;
-  };
+  // A hook reads its event from stdin, so all three are started with one there.
+  const run = (...args: string[]) => (): Promise<number> =>
+    timed(() => {
+      const { status, stderr } = spawnSync("node", args, { cwd: shop.dir, env, input });
+      if (status !== 0) throw new Error(`node ${args.join(" ")} failed: ${stderr}`);
+    });
 
+  await shop.node([CLI, "start"], variables);
   try {
-    time(cli, "start");
-    const rounds = Array.from({ length: ROUNDS }, () => [time(cli, "hook"), time("-e", "0")] as const);
-    const recorded = readFileSync(join(home, "ledger.jsonl"), "utf8").split('"PreToolUse"').length - 1;
+    const [version, hook, bare] = await interleaved(ROUNDS, run(CLI, "--version"), run(CLI, "hook"), run("-e", "0"));
+    const recorded = readFileSync(join(shop.dir, "ledger.jsonl"), "utf8").split('"PreToolUse"').length - 1;
     if (recorded !== ROUNDS) throw new Error(`Only ${recorded} of ${ROUNDS} hook calls reached the ledger.`);
-    const [hook, bare] = [median(rounds.map(([ms]) => ms)), median(rounds.map(([, ms]) => ms))];
-    return {
-      work: `one hook call from start to exit (${hook.toFixed(0)} ms)`,
-      beside: `node -e 0 (${bare.toFixed(0)} ms)`,
-      goal: `at most ${GOAL}×`,
-      ratio: hook / bare,
-      holds: hook / bare <= GOAL,
-    };
+    const beside = `node -e 0 (${ms(bare)})`;
+    return [
+      atMost(1.3, `blackbox --version (${ms(version)})`, beside, version / bare),
+      atMost(2, `one hook call from start to exit (${ms(hook)})`, beside, hook / bare),
+    ];
   } finally {
-    time(cli, "stop");
-    rmSync(home, { recursive: true, force: true });
+    await shop.node([CLI, "stop"], variables);
   }
 }
 
-if (import.meta.main) console.log(await benchHook());
+if (import.meta.main) console.table(await benchHook());

@@ -9,8 +9,12 @@ import { nativeSha256 } from "../../src/host/sha256.ts";
 import { stepsOfMessages } from "../../src/importers/messages.ts";
 import { cassettePage } from "../../src/view/cassette_page.ts";
 import { CHROMIUM, QUIET_FLAGS } from "../chromium.ts";
+import { atMost, median, ms, type Row, timed } from "./row.ts";
+import { openWorkshop } from "./workshop.ts";
 
 const ROUNDS = 7;
+// A hundred times the steps may take ten times as long.
+const GOAL = 10;
 const RESULT = "A line of a tool's output, forty bytes.\n".repeat(25);
 
 function pageOf(steps: number): string {
@@ -32,39 +36,41 @@ function pageOf(steps: number): string {
 /** Milliseconds from each action to the frame that shows its result. */
 async function measure(browser: Browser, path: string): Promise<Record<string, number>> {
   const page = await browser.newPage();
-  const timed = async (action: () => Promise<unknown>): Promise<number> => {
-    const start = performance.now();
-    await action();
-    await page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))");
-    return performance.now() - start;
-  };
+  const shown = (action: () => Promise<unknown>): Promise<number> =>
+    timed(async () => {
+      await action();
+      await page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))");
+    });
   const times = {
-    open: await timed(() => page.goto(pathToFileURL(path).href)),
-    "jump to the end": await timed(() => page.keyboard.press("G")),
-    search: await timed(() => page.fill("input", "part 17")),
+    open: await shown(() => page.goto(pathToFileURL(path).href)),
+    "jump to the end": await shown(() => page.keyboard.press("G")),
+    search: await shown(() => page.fill("input", "part 17")),
   };
   await page.close();
   return times;
 }
 
-const folder = Deno.makeTempDirSync({ prefix: "blackbox-bench-" });
-const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET_FLAGS });
-try {
-  const pages = [100, 10_000].map((steps) => ({
-    steps,
-    path: `${folder}/${steps}.html`,
-    runs: [] as Record<string, number>[],
-  }));
-  for (const { steps, path } of pages) Deno.writeTextFileSync(path, pageOf(steps));
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { path, runs } of pages) runs.push(await measure(browser, path));
+export async function benchPages(): Promise<Row[]> {
+  using shop = openWorkshop();
+  const pages = [100, 10_000].map((steps) => {
+    const path = `${shop.dir}/${steps}.html`;
+    Deno.writeTextFileSync(path, pageOf(steps));
+    return { path, runs: [] as Record<string, number>[] };
+  });
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET_FLAGS });
+  try {
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const { path, runs } of pages) runs.push(await measure(browser, path));
+    }
+  } finally {
+    await browser.close();
   }
-  for (const work of Object.keys(pages[0]!.runs[0]!)) {
-    const [short, long] = pages.map(({ runs }) => runs.map((run) => run[work]!).sort((a, b) => a - b)[ROUNDS >> 1]!);
-    console.log(`${work}: ${short!.toFixed(0)} ms, ${long!.toFixed(0)} ms, ${(long! / short!).toFixed(1)}x`);
-  }
-  console.log(`file: ${pages.map(({ path }) => `${(Deno.statSync(path).size / 1e6).toFixed(1)} MB`).join(", ")}`);
-} finally {
-  await browser.close();
-  Deno.removeSync(folder, { recursive: true });
+  const size = `${(Deno.statSync(pages[1]!.path).size / 1e6).toFixed(1)} MB`;
+  return Object.keys(pages[0]!.runs[0]!).map((action) => {
+    const [short, long] = pages.map(({ runs }) => median(runs.map((run) => run[action]!))) as [number, number];
+    const work = `${action}, on a page of 10,000 steps (${size}, ${ms(long)})`;
+    return atMost(GOAL, work, `one of 100 steps (${ms(short)})`, long / short);
+  });
 }
+
+if (import.meta.main) console.table(await benchPages());

@@ -1,7 +1,7 @@
 import type { Reply } from "../cassette/format.ts";
 import { toolCallsOf } from "../cassette/messages.ts";
-import { canonical } from "../core/canonical.ts";
-import { rewriteFields, zeroed } from "./scrub.ts";
+import type { Json } from "../core/json.ts";
+import { rewriteFields } from "./scrub.ts";
 import { codecFor } from "./table.ts";
 import { unpackContent } from "./wire.ts";
 
@@ -22,11 +22,10 @@ export function neutralityProblem(reply: Reply): string | undefined {
     const { body = null, events } = unpackContent(reply);
     for (const root of events?.map(({ data = null }) => data) ?? [body]) {
       rewriteFields(codecFor(String(wire.api)), root, (value, field, path) => {
-        const place = `at ${path.slice(1)}`;
         if (field === "id" && typeof value === "string" && !PLACEHOLDER.test(value)) {
-          problem ??= `a provider id ${place}`;
+          problem ??= `a provider id at ${path.slice(1)}`;
         }
-        if (field === "usage" && canonical(value) !== canonical(zeroed(value))) problem ??= `a usage figure ${place}`;
+        if (field === "usage" && holdsFigure(value)) problem ??= `a usage figure at ${path.slice(1)}`;
         return undefined;
       });
     }
@@ -34,4 +33,9 @@ export function neutralityProblem(reply: Reply): string | undefined {
     return "a wire that cannot be read";
   }
   return problem;
+}
+
+function holdsFigure(value: Json | undefined): boolean {
+  if (typeof value === "object" && value) return Object.values(value).some(holdsFigure);
+  return typeof value === "number" && value !== 0;
 }
