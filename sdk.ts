@@ -7,6 +7,7 @@ import type { Cassette } from "./src/cassette/format.ts";
 import { LINK_VARIABLE, MODE_VARIABLE } from "./src/engine/protocol.ts";
 import { asyncContext } from "./src/host/async_context.ts";
 import { readEnv } from "./src/host/env.ts";
+import { quickestHasher, quickestPost } from "./src/host/shortcuts.ts";
 import { Channel } from "./src/session/channel.ts";
 import { inProcess } from "./src/session/in_process.ts";
 import { pastProxy, remoteLink } from "./src/session/remote_link.ts";
@@ -54,14 +55,14 @@ export function blackbox(): Blackbox;
  */
 export function blackbox(options: Options): Blackbox<Cassette>;
 export function blackbox(options?: Options): Blackbox<Cassette | void> {
-  if (options) return inProcess(options, asyncContext).session;
+  if (options) return inProcess(options, asyncContext, quickestHasher()).session;
   // Taken now, since the agent may go on to make `bb.fetch` the global one.
   const { fetch } = globalThis;
   const url = readEnv(LINK_VARIABLE);
   if (!url) return passThrough((input, init) => fetch(input, init));
   const alwaysLive = readEnv(MODE_VARIABLE) === "record";
   return underCli ??= linkedSession(
-    new Channel(remoteLink(url, fetch), alwaysLive, asyncContext),
+    new Channel(remoteLink(url, quickestPost(fetch)), alwaysLive, asyncContext),
     pastProxy(url, fetch),
   );
 }

@@ -40,7 +40,7 @@ export function restoreKeyOrder(value: Json, keyOrder: KeyOrder = []): Json {
         if (Array.isArray(entry)) put(object, String(entry[0]), restore(entry[1] ?? null));
       }
     } else {
-      const order = keys.length > 1 && orders.get(JSON.stringify(keys)) || keys;
+      const order = keys.length > 1 && orders.size > 0 && orders.get(JSON.stringify(keys)) || keys;
       for (const key of order) put(object, key, restore(node[key] ?? null));
     }
     return object;

@@ -25,7 +25,8 @@ const TOKEN_SHAPES = [
 // A token starts a word, which may follow a diff's sign, an escape such as `\n` or `%20`, or a terminal colour.
 const WORD_START = String
   .raw`(?<=(?:^|[^\w+-]|\\[nrt]| KEY-----)[+-]?|\\u[\da-f]{4}|%[\dA-F]{2}|\[[\d;]{1,9}m)(?!(?<=\\)[nr])`;
-const TOKEN = new RegExp(`${WORD_START}(?:${TOKEN_SHAPES.map((shape) => shape.source).join("|")})[\\w-]*`, "g");
+const ANY_SHAPE = TOKEN_SHAPES.map((shape) => shape.source).join("|");
+const TOKEN = new RegExp(`${WORD_START}(?:${ANY_SHAPE})[\\w-]*`, "g");
 
 /** Credentials that only their surroundings give away. The last group of each is the value. */
 const IN_CONTEXT = [
@@ -48,6 +49,10 @@ const ASSIGNED = new RegExp(
   "gi",
 );
 
+// Most text holds nothing, and one pass without look-behinds shows that several times sooner.
+const MAY_HOLD_ONE = new RegExp([ANY_SHAPE, "PRIVATE KEY", ...IN_CONTEXT.map(({ source }) => source)].join("|"));
+const MAY_NAME_ONE = /key|secret|pass|_pwd|_auth|token/i;
+
 /** Values that stand where a credential would, and are not one. */
 const NOT_A_CREDENTIAL = [
   // The address of a coin, which is also called a token.
@@ -62,7 +67,7 @@ const TECHNICAL_NUMBER = /(?:u?int|float|bytes|base|sha|utf|oauth|aes)(?:2|8|16|
 
 /** Every credential in the text, in order and without overlap. */
 export function findSecrets(text: string): Secret[] {
-  if (text.length < 10) return [];
+  if (text.length < 10 || !MAY_NAME_ONE.test(text) && !MAY_HOLD_ONE.test(text)) return [];
   const found = privateKeys(text);
   const add = (value: string, match: RegExpExecArray): void => {
     const start = match.index + match[0].lastIndexOf(value);

@@ -1,5 +1,6 @@
 import type { AsyncLocalStorage } from "node:async_hooks";
 import type { AsyncContext } from "../session/channel.ts";
+import { builtinModule } from "./shortcuts.ts";
 
 type Hooks = { AsyncLocalStorage: typeof AsyncLocalStorage };
 
@@ -11,7 +12,7 @@ let loading: Promise<void> | undefined;
 
 function load(): Promise<void> | undefined {
   const use = (hooks: Hooks): void => void (storage = new hooks.AsyncLocalStorage());
-  const builtin = (globalThis as Partial<typeof globalThis>).process?.getBuiltinModule?.(HOOKS) as Hooks | undefined;
+  const builtin = builtinModule<Hooks>(HOOKS);
   if (builtin) use(builtin);
   else return import(/* webpackIgnore: true */ /* @vite-ignore */ HOOKS).then(use, () => {});
 }

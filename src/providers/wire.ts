@@ -1,7 +1,7 @@
 import type { Reply } from "../cassette/format.ts";
 import { type KeyOrder, pinKeyOrder, restoreKeyOrder } from "../cassette/key_order.ts";
 import type { Part } from "../cassette/messages.ts";
-import { isObject, type Json, type JsonObject, mapFields } from "../core/json.ts";
+import { isObject, type Json, type JsonObject, put } from "../core/json.ts";
 import type { Codec, Loose } from "./codec.ts";
 import type { Framing, StreamEvent } from "./framing.ts";
 import { rewrite } from "./rewrite.ts";
@@ -38,9 +38,11 @@ const textOfPart = (part: Loose): string => part.text ?? part.arguments ?? part.
 
 function renameKeys(value: Json, rename: (key: string) => string): Json {
   if (!isObject(value)) return Array.isArray(value) ? value.map((item) => renameKeys(item, rename)) : value;
-  return Object.fromEntries(
-    Object.entries(mapFields(value, (field) => renameKeys(field, rename))).map(([key, field]) => [rename(key), field]),
-  );
+  const renamed: JsonObject = {};
+  for (const key of Object.keys(value)) {
+    if (value[key] !== undefined) put(renamed, rename(key), renameKeys(value[key], rename));
+  }
+  return renamed;
 }
 
 /** Makes one event of each run of events that differ only in their pieces of text. */
@@ -119,7 +121,7 @@ export function unpackContent({ wire, parts }: Reply): Content {
       if (at !== undefined) return "$part" in value ? textOfPart(parts[at]) : JSON.parse(textOfPart(parts[at]));
     });
   for (const value of shared) known.push(resolve(value));
-  const unescape = (value: Json) => renameKeys(value, (key) => key.replace(/^\$/, ""));
+  const unescape = (value: Json) => renameKeys(value, (key) => key[0] === "$" ? key.slice(1) : key);
   if (!events) return body === undefined ? {} : { body: unescape(resolve(body)) };
   return { events: unescape((resolve(events) as Json[]).flatMap(unfoldRun)) as StreamEvent[] };
 }

@@ -3,7 +3,7 @@ import type { Cassette } from "../cassette/format.ts";
 import { Masker } from "../cassette/masker.ts";
 import { readCassette } from "../cassette/read.ts";
 import { BlackboxError } from "../core/errors.ts";
-import { sha256 } from "../core/sha256.ts";
+import type { Hasher } from "../core/sha256.ts";
 import { Engine, type Plan } from "../engine/engine.ts";
 import { forkPlan, headerFor, replayPlan } from "../engine/plans.ts";
 import { readScript } from "../engine/script.ts";
@@ -18,10 +18,10 @@ export interface OwnEngine {
 }
 
 /** A session with an engine of its own: no CLI, and no disk. `name` is what errors call the cassette. */
-export function inProcess(options: Options, context: AsyncContext, name = "the cassette"): OwnEngine {
+export function inProcess(options: Options, context: AsyncContext, hasher: Hasher, name = "the cassette"): OwnEngine {
   checkChoice("mode", options.mode ?? "", ["record", "replay", "fork"]);
   const masker = new Masker(options.redact);
-  const parent = options.mode === "record" ? undefined : readCassette(options.cassette, name, sha256);
+  const parent = options.mode === "record" ? undefined : readCassette(options.cassette, name, hasher);
   const plan: Plan = options.mode === "record" ? { mode: "record" } : planFor(options, parent!, masker);
   const id = options.mode !== "replay" && options.id || (parent ? `${parent.id}-fork` : "run");
   const header = headerFor(id, Date.now(), plan, parent);
@@ -33,7 +33,7 @@ export function inProcess(options: Options, context: AsyncContext, name = "the c
     const { entries, failure } = engine.close();
     if (failure) throw refusalError(failure.message);
     // Through JSON, so that it is just what a file would hold.
-    return plan.mode === "replay" ? parent! : sealCassette(header, JSON.parse(JSON.stringify(entries)), sha256);
+    return plan.mode === "replay" ? parent! : sealCassette(header, JSON.parse(JSON.stringify(entries)), hasher);
   }
 
   let finished: Promise<Cassette> | undefined;

@@ -1,16 +1,18 @@
 import { BlackboxError } from "../core/errors.ts";
 import { type Answer, type Link, type Report, SEEN_HEADER } from "../engine/protocol.ts";
 
+/** Sends text to a URL, and resolves to the text of the answer. */
+export type Post = (url: string, body: string) => Promise<string>;
+
 /** A link to the engine in the CLI. Reports go in order, and those that pile up meanwhile go together. */
-export function remoteLink(url: string, fetch: typeof globalThis.fetch): Link {
+export function remoteLink(url: string, send: Post): Link {
   const session = `${url}/link/${Math.random().toString(36).slice(2)}`;
   let batch: { reports: Report[]; answers: Promise<(Answer | null)[]> } | undefined;
   let sending: Promise<unknown> = Promise.resolve();
 
   async function post(reports: Report[]): Promise<(Answer | null)[]> {
     try {
-      const response = await fetch(session, { method: "POST", body: JSON.stringify(reports), redirect: "manual" });
-      return JSON.parse(await response.text());
+      return JSON.parse(await send(session, JSON.stringify(reports)));
     } catch (cause) {
       throw new BlackboxError("Cannot reach the blackbox command that started this process.", { cause });
     }

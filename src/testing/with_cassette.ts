@@ -10,6 +10,7 @@ import { parseJson } from "../core/parse_json.ts";
 import { asyncContext } from "../host/async_context.ts";
 import { mayReadEnv, readEnv } from "../host/env.ts";
 import { basename, exists, pathOf, readText, replaceFile } from "../host/files.ts";
+import { nativeSha256 } from "../host/sha256.ts";
 import { inProcess } from "../session/in_process.ts";
 import type { Blackbox, Options, ReplayOptions } from "../session/types.ts";
 
@@ -28,7 +29,7 @@ export async function withCassette<Result>(
   const mode: Options = recording
     ? { ...options, mode: "record", id: basename(path).replace(/\.json$/i, "") }
     : { ...options, mode: "replay", cassette: parseJson(readText(path), path) };
-  const { session: { finish, ...bb }, abandon } = inProcess(mode, asyncContext, path);
+  const { session: { finish, ...bb }, abandon } = inProcess(mode, asyncContext, nativeSha256, path);
 
   const explained = (error: Error): Error =>
     Object.assign(error, { message: error.message + (recording ? "" : `\nDelete ${path} to record it again.`) });
