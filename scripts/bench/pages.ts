@@ -65,11 +65,11 @@ export async function benchPages(): Promise<Row[]> {
   } finally {
     await browser.close();
   }
-  const size = `${(Deno.statSync(pages[1]!.path).size / 1e6).toFixed(1)} MB`;
+  const [small, large] = pages.map(({ path }) => `${(Deno.statSync(path).size / 1e6).toFixed(1)} MB`);
   return Object.keys(pages[0]!.runs[0]!).map((action) => {
     const [short, long] = pages.map(({ runs }) => median(runs.map((run) => run[action]!))) as [number, number];
-    const work = `${action}, on a page of 10,000 steps (${size}, ${ms(long)})`;
-    return atMost(GOAL, work, `one of 100 steps (${ms(short)})`, long / short);
+    const work = `${action}, on a page of 10,000 steps (${large}, ${ms(long)})`;
+    return atMost(GOAL, work, `one of 100 steps (${small}, ${ms(short)})`, long / short);
   });
 }
 
