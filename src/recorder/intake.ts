@@ -9,6 +9,7 @@ import { DELIVERY_ID, type RecordBody } from "../ledger/record.ts";
 import { hookEntry } from "./hook_entry.ts";
 import type { Delivery, EventDelivery, IntakeAnswer, MissedDelivery, SettingsDelivery } from "./intake_protocol.ts";
 import type { LiveConfig } from "./live_config.ts";
+import { answerId, asDelivered, cameTooLate, FAIL_CLOSED_NOTE, outcomeId } from "./outcome.ts";
 import { DEFAULT_AGENT } from "./overview.ts";
 import type { Entry, LedgerWriter } from "./writer.ts";
 
@@ -47,10 +48,11 @@ export class Intake {
     const before = this.#stateOf(session);
     const { verdict, records, secrets } = this.#judge(event, before, delivery);
 
+    // A crash may have cut a delivery's records short, so a repeat can still bring taint that is new.
+    const news = isRepeat ? records.filter(({ kind }) => kind !== "decision") : records;
     const bodies = [
-      // A crash may have cut a delivery's records short, so a repeat can still bring taint that is new.
-      ...records.filter((record) => !isMissed(record) && !(isRepeat && record.kind === "decision")),
-      ...this.#outcome(event, delivery, records.filter(isMissed), isRepeat),
+      ...news.map((record) => asDelivered(record, delivery)),
+      ...event.spooled ? this.#outcome(event, delivery) : [],
     ].map((record) => this.#masked(record, secrets));
     this.#remember(session, bodies.reduce(foldState, before));
     const own = isRepeat ? [] : [hookEntry(maskJson(event, this.surroundings.fingerprint, secrets), delivery)];
@@ -60,25 +62,14 @@ export class Intake {
     };
   }
 
-  /**
-   * What became of a call that was not both judged and recorded in time. A slow recorder may have judged the posted copy
-   * after the hook gave up, so these records have an id of their own, and are kept even when the event is a repeat.
-   */
-  #outcome(event: HookEvent, delivery: EventDelivery, missed: RecordBody[], isRepeat: boolean): RecordBody[] {
-    const id = `${delivery.id}.outcome`;
-    const stopped = delivery.failed_closed ? "deny" : delivery.obeyed;
-    const records = missed.flatMap((record): RecordBody[] => {
-      if (!isRepeat) return [{ ...record, decision: stopped ?? "missed" }];
-      const ranUnchecked = event.spooled && !stopped && event.hook_event_name === "PreToolUse";
-      return ranUnchecked
-        ? [{ ...record, reason: `${record.reason}; the answer came too late, and the call ran` }]
-        : [];
-    });
-    if (delivery.failed_closed) {
-      const reason = "the recorder did not record the call in time, so the hook denied it";
-      records.push({ kind: "decision", decision: "note", rule: "fail-closed", reason, ...this.#callOf(event) });
-    }
-    return records.length === 0 || this.#has(id) ? [] : records.map((record) => ({ ...record, [DELIVERY_ID]: id }));
+  /** A slow recorder may have judged the posted copy of a call after the hook had let it through, or denied it. */
+  #outcome(event: HookEvent, delivery: EventDelivery): RecordBody[] {
+    const [answer, outcome] = [answerId(delivery), outcomeId(delivery)];
+    if (this.#has(outcome)) return [];
+    if (delivery.failed_closed) return [{ ...FAIL_CLOSED_NOTE, ...this.#callOf(event), [DELIVERY_ID]: outcome }];
+    if (delivery.obeyed || !this.#has(answer)) return [];
+    return this.#recordsOf(event.session_id).filter((record) => record[DELIVERY_ID] === answer)
+      .map((record) => ({ ...cameTooLate(record), [DELIVERY_ID]: outcome }));
   }
 
   #has(id: string): boolean {
@@ -153,13 +144,16 @@ export class Intake {
   }
 
   #stateOf(id: string): SessionState {
-    const known = this.#states.get(id);
-    if (known) return known;
+    return this.#states.get(id) ?? this.#recordsOf(id).reduce(foldState, NEW_SESSION);
+  }
+
+  /** What the guard has concluded about a session, on disk or not. */
+  #recordsOf(id: string): RecordBody[] {
     const { catalog, waiting } = this.writer;
     const session = catalog.overview.sessions.get(id);
     const written = session ? catalog.records({ session, kinds: ["taint", "intent", "decision"] }) : [];
     const unwritten = waiting.map(({ body }) => body).filter((body) => body.session_id === id);
-    return [...written, ...unwritten].reduce(foldState, NEW_SESSION);
+    return [...written, ...unwritten];
   }
 
   #remember(session: string, state: SessionState): void {
@@ -180,8 +174,4 @@ export class Intake {
   #mask(text: string): string {
     return maskText(text, this.surroundings.fingerprint);
   }
-}
-
-function isMissed(record: RecordBody): boolean {
-  return record.decision === "missed";
 }

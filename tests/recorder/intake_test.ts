@@ -97,6 +97,17 @@ Deno.test("a denial that came after the hook had given up is followed, once, by 
   assert.match(box.records("decision")[1].reason, /too late, and the call ran$/);
 });
 
+Deno.test("a spooled call that comes twice is not held to taint that came after it", async () => {
+  await using box = ledgerBox();
+  const delivery = { id: "early", event: sendsKey() };
+  await (await box.open()).take(delivery);
+  await box.take(readsEnv());
+  const before = box.records().length;
+  spoolEvent(box.paths, delivery);
+  await box.recorder.upkeep();
+  assert.equal(box.records().length, before);
+});
+
 Deno.test("a call that was cleared after a fail-closed hook had denied it is noted as denied", async () => {
   await using box = ledgerBox();
   const delivery = { id: "late", event: bash("ls") };
