@@ -20,8 +20,8 @@ const LOOPS = {
     return performance.now() - start;
   },
 
-  /** Checks a ledger's signatures on one core. Reading and parsing it is not counted. */
-  async signatures(path) {
+  /** Checks a ledger's first signatures on one core. Reading and parsing it is not counted. */
+  async signatures(path, records) {
     let [key, total] = [undefined, 0];
     for await (const line of readline.createInterface({ input: fs.createReadStream(path) })) {
       const record = JSON.parse(line);
@@ -30,8 +30,9 @@ const LOOPS = {
       const start = performance.now();
       if (!crypto.verify(null, hash, key, sig)) throw new Error(`#${record.seq} has a bad signature.`);
       total += performance.now() - start;
+      if (record.seq === Number(records)) return total;
     }
-    return total;
+    throw new Error(`The ledger has no #${records}.`);
   },
 };
 

@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { machine } from "../../../src/host/recorder_reader.ts";
 import type { NewFile } from "../../../src/ledger/disk.ts";
@@ -13,19 +12,22 @@ const DECISION_EVERY = 50;
 
 /**
  * Fills a home through the recorder's own writer: sessions of 250 records, of which one in 50 is a decision and the rest
- * are hook events, each with its encrypted payload. To save time, payloads are not synced.
+ * are hook events, each with its encrypted payload. To save time, payloads are written while the
+ * records are signed, and are not synced.
  */
 export async function fill(home: Home, records: number): Promise<void> {
-  const writeAll = (files: NewFile[]): Promise<void> => {
-    if (files[0]) mkdirSync(dirname(files[0].path), { recursive: true });
-    return Promise.resolve(files.forEach(({ path, content }) => writeFileSync(path, content)));
+  let writing: Promise<unknown> = Promise.resolve();
+  const writeAll = async (files: NewFile[]): Promise<void> => {
+    await writing;
+    if (files[0]) Deno.mkdirSync(dirname(files[0].path), { recursive: true });
+    writing = Promise.all(files.map(({ path, content }) => Deno.writeFile(path, content as Uint8Array)));
   };
   const writer = new LedgerWriter({ ...machine, disk: { ...machine.disk, writeAll } }, home, () => true);
   for (let left: number; (left = records - writer.catalog.head.seq) > 0;) {
     const session = crypto.randomUUID();
     await writer.append(Array.from({ length: Math.min(left, RECORDS_PER_SESSION) }, (_, n) => entry(session, n)));
   }
-  await writer.close();
+  await Promise.all([writing, writer.close()]);
 }
 
 function entry(session_id: string, n: number): Entry {

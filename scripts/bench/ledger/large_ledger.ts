@@ -1,7 +1,7 @@
-// Start, status, one page and verify on a ledger of a million records. It needs 5 GB of disk and about 15 minutes.
+// Start, status, one page and verify on a ledger of a million records. It needs 5 GB of disk and about 6 minutes.
 // Alone: deno task build && deno run -A scripts/bench/ledger/large_ledger.ts [records]
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { callRecorder } from "../../../src/host/recorder_client.ts";
 import { Rig, stopped } from "../../recorder_rig.ts";
 import { atMost, interleaved, type Row, timed } from "../row.ts";
@@ -9,6 +9,8 @@ import { bareLoop } from "./bare_loop.ts";
 import { fill } from "./fill.ts";
 
 const SMALL = 10_000;
+/** Every signature costs the same, so the bare loop times this many and is scaled up. `verify` checks them all. */
+const TIMED_SIGNATURES = 200_000;
 const GOALS = { scale: 2, megabytes: 200, verify: 0.75 };
 
 const amount = (records: number): string => `${records.toLocaleString("en")} records`;
@@ -18,7 +20,13 @@ export async function benchLargeLedger(records = 1_000_000): Promise<Row[]> {
   await using small = new Rig();
   await fill(large.home, records);
   await fill(small.home, SMALL);
-  return [...await scaleRows(large, small, records), await verifyRow(large, records)];
+  // Or the system would still be writing the payloads out during the measurements.
+  execFileSync("sync");
+  const rows = [...await scaleRows(large, small, records), await verifyRow(large, records)];
+  // Removing a file mostly waits for the disk, so many folders at once are quicker than the rig's one by one.
+  const { blobs } = large.home;
+  await Promise.all(readdirSync(blobs).map((name) => Deno.remove(`${blobs}/${name}`, { recursive: true })));
+  return rows;
 }
 
 async function scaleRows(large: Rig, small: Rig, records: number): Promise<Row[]> {
@@ -69,13 +77,15 @@ async function verifyRow(rig: Rig, records: number): Promise<Row> {
     const result = JSON.parse(await rig.blackbox("verify", "--json"));
     if (result.records !== records || result.level !== 2) throw new Error("verify did not check the whole ledger.");
   };
+  const sample = Math.min(records, TIMED_SIGNATURES);
   const [ours, bare] = await interleaved(
     records > 200_000 ? 1 : 3,
     () => timed(verify),
-    () => bareLoop(rig, "signatures", rig.home.ledger),
+    async () => await bareLoop(rig, "signatures", rig.home.ledger, String(sample)) * records / sample,
   );
   const work = `verify of ${amount(records)} and their payloads (${(ours / 1000).toFixed(1)} s)`;
-  const beside = `its signature checks alone, on one core (${(bare / 1000).toFixed(1)} s)`;
+  const scaled = sample < records ? `, scaled up from ${amount(sample)}` : "";
+  const beside = `its signature checks alone, on one core (${(bare / 1000).toFixed(1)} s${scaled})`;
   return atMost(GOALS.verify, work, beside, ours / bare);
 }
 
