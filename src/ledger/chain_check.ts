@@ -10,6 +10,7 @@ export type ChainPlace = { lines: number; records: number; head: Head; genesisKe
 
 export const chainStart = (): ChainPlace => ({ lines: 0, records: 0, head: BEFORE_GENESIS });
 
+const MAX_DEPTH = 500;
 const HASH = /^[0-9a-f]{64}$/;
 // Decoders forgive stray bits and characters. Only one spelling of the 64 bytes is accepted here.
 const SIGNATURE = /^[A-Za-z0-9+/]{85}[AQgw]==$/;
@@ -86,7 +87,9 @@ export class ChainCheck {
 
   #parse(text: string): LedgerRecord | undefined {
     const record = tryParse(text);
-    if (!isObject(record) || isTooDeep(record)) return void this.#fail("INVALID_JSON", "it is not a JSON record");
+    if (!isObject(record) || text.length > MAX_DEPTH * 2 && isTooDeep(record)) {
+      return void this.#fail("INVALID_JSON", "it is not a JSON record");
+    }
     // A line that is just as we would write it cannot hold a key twice.
     const repeated = JSON.stringify(record) === text ? undefined : repeatedKey(text);
     if (repeated !== undefined) this.#fail("DUPLICATE_KEY", `it holds the key ${shown(repeated)} twice`);
@@ -122,6 +125,6 @@ export class ChainCheck {
 
 /** Hashing a value that is nested without end would overflow the stack. */
 function isTooDeep(value: object, depth = 0): boolean {
-  return depth > 500 ||
+  return depth > MAX_DEPTH ||
     Object.values(value).some((item) => item && typeof item === "object" && isTooDeep(item, depth + 1));
 }

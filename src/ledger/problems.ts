@@ -15,7 +15,8 @@ export type ProblemCode =
   | "ANCHOR_MISMATCH"
   | "BLOB_CHANGED"
   | "BLOB_MISSING"
-  | "KEY_MISSING";
+  | "KEY_MISSING"
+  | "RECORDS_LOST";
 
 /** `line` counts from 1, and is 0 for the ledger as a whole. */
 export type Problem = { line: number; code: ProblemCode; message: string };

@@ -5,12 +5,14 @@ import type { Disk } from "./disk.ts";
 import { asUtf8, readLines } from "./lines.ts";
 import { PayloadCheck } from "./payload_check.ts";
 import { type Problem, Problems } from "./problems.ts";
-import type { Head } from "./record.ts";
+import { type Head, RECOVERY } from "./record.ts";
 import type { Vault } from "./vault.ts";
 
 export interface VerifyOptions {
   trustedKey?: PublicKey;
   anchor?: Head;
+  /** A head that the recorder's cache remembers. It is not trusted, so its absence is only a warning. */
+  remembered?: Head;
   /** With it, payloads are checked too. */
   vault?: Vault;
   onProgress?(fraction: number, records: number): void;
@@ -35,19 +37,19 @@ export interface Verification {
 /** Signatures go to the other cores in batches. One is checked there while the next is read here. */
 const BATCH = 256;
 
-/** Checks a whole ledger from its first byte. It uses no index or checkpoint. */
+/** Checks a whole ledger from its first byte. Its verdict rests on no index or checkpoint. */
 export async function verifyLedger(
   disk: Disk,
   crypto: Cryptography,
   path: string,
-  { trustedKey, anchor, vault, onProgress }: VerifyOptions = {},
+  { trustedKey, anchor, remembered, vault, onProgress }: VerifyOptions = {},
 ): Promise<Verification> {
   const size = disk.stat(path)?.size;
   if (size === undefined) throw new BlackboxError(`Cannot verify ${path}: there is no such file.`);
   const [errors, warnings] = [new Problems(), new Problems()];
   const chain = new ChainCheck(chainStart(), crypto, (problem) => errors.add(problem), trustedKey);
   const payloads = vault && new PayloadCheck(vault);
-  let anchored = false;
+  let [hasAnchor, hasRemembered] = [false, false];
 
   const file = disk.open(path, "read");
   try {
@@ -57,7 +59,9 @@ export async function verifyLedger(
       if (!record) continue;
       batch.push(chain.checkSignatureAside(record));
       payloads?.next(record, chain.place.lines);
-      anchored ||= record.seq === anchor?.seq && record.hash === anchor?.hash;
+      if (record.kind === RECOVERY && record.lost) warnings.add(recordsLost(chain.place.lines, "it notes that"));
+      hasAnchor ||= isAt(record, anchor);
+      hasRemembered ||= isAt(record, remembered);
       if (batch.length < BATCH) continue;
       await Promise.all(earlier);
       [earlier, batch] = [batch, []];
@@ -70,7 +74,8 @@ export async function verifyLedger(
 
   const { records, head } = chain.place;
   if (records === 0) errors.add({ line: 0, code: "EMPTY_LEDGER", message: "it holds no records" });
-  if (anchor && !anchored) errors.add({ line: 0, code: "ANCHOR_MISMATCH", message: anchorMismatch(anchor, head) });
+  if (anchor && !hasAnchor) errors.add({ line: 0, code: "ANCHOR_MISMATCH", message: anchorMismatch(anchor, head) });
+  if (remembered?.seq && !hasRemembered) warnings.add(recordsLost(0, `it had reached #${remembered.seq}, so`));
   const unread = payloads?.finish(errors, warnings) ?? 0;
   return {
     ok: errors.count === 0,
@@ -87,6 +92,15 @@ export async function verifyLedger(
       erased_keys: [...payloads.erasedKeys],
     },
   };
+}
+
+function isAt(record: Head, head?: Head): boolean {
+  return record.seq === head?.seq && record.hash === head?.hash;
+}
+
+/** The chain that is left may be whole, and then only the recorder's word shows the loss. */
+function recordsLost(line: number, evidence: string): Problem {
+  return { line, code: "RECORDS_LOST", message: `${evidence} records were cut off or rewritten` };
 }
 
 function anchorMismatch(anchor: Head, head: Head): string {

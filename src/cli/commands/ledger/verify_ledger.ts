@@ -4,6 +4,7 @@ import { cryptography } from "../../../host/cryptography.ts";
 import { dirname, exists, readText, resolve } from "../../../host/files.ts";
 import { disk } from "../../../host/private_disk.ts";
 import { ownHome } from "../../../host/recorder_home.ts";
+import { machine } from "../../../host/recorder_reader.ts";
 import { parseAnchor } from "../../../ledger/anchor.ts";
 import type { PublicKey } from "../../../ledger/cryptography.ts";
 import { beginsLikeLedger } from "../../../ledger/lines.ts";
@@ -11,6 +12,7 @@ import type { Problem } from "../../../ledger/problems.ts";
 import type { Head } from "../../../ledger/record.ts";
 import { Vault } from "../../../ledger/vault.ts";
 import { type Verification, verifyLedger } from "../../../ledger/verify.ts";
+import { readCheckpoint } from "../../../recorder/checkpoint.ts";
 import { type Home, homeAt } from "../../../recorder/home.ts";
 import { FAIL, headline, oneLine, paint, PASS, print, printJson, progress } from "../../terminal.ts";
 
@@ -46,6 +48,7 @@ export async function verifyLedgerCommand(
   const result = await verifyLedger(disk, cryptography, ledger, {
     trustedKey: keyPath === undefined ? undefined : readKey(keyPath),
     anchor,
+    remembered: home && resolve(ledger) === home.ledger ? readCheckpoint(machine, home)?.chain.head : undefined,
     vault: home && new Vault(disk, cryptography, home),
     onProgress: (fraction, records) =>
       progress(`Verifying: ${Math.floor(fraction * 100)}%, ${count(records, "record")}`),

@@ -66,6 +66,19 @@ Deno.test("every command that reads an edited ledger says that it is damaged", a
   assert.match(timeline.stderr, /The chain is damaged/);
 });
 
+Deno.test("verify warns of a cut end that the cache remembers, and passes with the cache or without it", async () => {
+  await using box = await filled();
+  const verdict = async () => {
+    const { ok, warnings } = JSON.parse((await box.blackbox(["verify", "--json"])).stdout);
+    return [ok, ...warnings.map(({ code }) => code)];
+  };
+  assert.deepEqual(await verdict(), [true]);
+  box.edit((lines) => lines.slice(0, 2));
+  assert.deepEqual(await verdict(), [true, "RECORDS_LOST"]);
+  writeFileSync(box.paths.checkpoint, "");
+  assert.deepEqual(await verdict(), [true]);
+});
+
 Deno.test("an anchor and a key, saved in any usual way, catch a cut end and a foreign signer", async () => {
   await using box = await filled();
   await using other = await filled();
