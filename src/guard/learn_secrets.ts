@@ -33,13 +33,17 @@ function secretSettings(text: string): string[] {
     const value = quoted.find(Boolean)!;
     if (PUBLIC_NAME.test(name!) || PLACEHOLDER.test(value) || /^[~./]|^[A-Z_]+=[^=]/.test(value)) return [];
     if (value.includes("://")) return /webhook|dsn/i.test(name!) && /[\w-]{20}/.test(value) ? [value] : [];
-    const isOpaque = /^[A-Za-z\d+/=]{32,}$/.test(value) || /key|token|auth/i.test(name!) && !/[.@:]/.test(value);
+    const isOpaque = isJumble(value) || /key|token|auth/i.test(name!) && !/[.@:]/.test(value);
     return SECRET_NAME.test(name!) || isOpaque && looksGenerated(value) ? [value] : [];
   });
   // A file that holds a token and nothing else.
-  const alone = text.match(/^\s{0,9}(?:1[→\t])?([\w+/=.-]{20,500})\s{0,9}$/)?.[1];
-  const token = alone?.replace(/^[\w.-]+=(?=[^=])/, "");
-  return token && /\d/.test(token) && looksGenerated(token) ? [token, ...values] : values;
+  const alone = text.match(/^\s{0,9}(?:1[→\t])?([\w+/.-]{20,500}={0,2})\s{0,9}$/)?.[1];
+  return alone && /\d/.test(alone) && looksGenerated(alone) ? [alone] : values;
+}
+
+/** A shorter value must have digits scattered through it, or `MyApplicationName2024` would count. */
+function isJumble(value: string): boolean {
+  return /^[A-Za-z\d+/=]{20,}$/.test(value) && (value.length >= 32 || value.split(/\d+/).length > 3);
 }
 
 function looksGenerated(value: string): boolean {
