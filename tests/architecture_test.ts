@@ -33,8 +33,8 @@ const layerOf = (file) => LAYERS.findIndex((parts) => parts.includes(partOf(file
 const isOurs = (target) => /^src\/|^(?:cli|mod|sdk)\.ts$/.test(target);
 
 /** What a file imports, types included: a path from the root, or the name of a library. */
-function importsOf(file) {
-  return [...read(file).matchAll(IMPORT)]
+function importsOf(file, text = read(file)) {
+  return [...text.matchAll(IMPORT)]
     .map((match) => match.slice(1).find(Boolean))
     .map((target) => target.startsWith(".") ? join(dirname(file), target) : target);
 }
@@ -68,10 +68,10 @@ Deno.test("only host/ names the runtime", async () => {
 Deno.test("sdk.ts and mod.ts reach no library", () => {
   const reached = new Set(["sdk.ts", "mod.ts"]);
   for (const file of reached) for (const target of importsOf(file).filter(isOurs)) reached.add(target);
-  // Only its types are imported. The module itself is looked for at run time, and the SDK works without it.
-  assert.deepEqual(importsWhere((target) => !isOurs(target), [...reached]), [
-    "src/host/async_context.ts → node:async_hooks",
-  ]);
+  // A runtime's types are gone once compiled, and the SDK works where their modules are missing.
+  const withoutRuntimeTypes = (file) => read(file).replace(/^import type [^;]* from "node:.*";$/gm, "");
+  const isLibrary = (target, file) => !isOurs(target) && importsOf(file, withoutRuntimeTypes(file)).includes(target);
+  assert.deepEqual(importsWhere(isLibrary, [...reached]), []);
 });
 
 Deno.test("the public entry points export these names and no others", async () => {
