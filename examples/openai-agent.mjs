@@ -32,6 +32,6 @@ try {
   console.log(result);
   await bb.finish({ result });
 } catch (error) {
-  console.error(`The trip helper failed: ${error.message.slice(0, 200)}`);
+  console.error(`The trip helper failed: ${error.message.split("\n")[0]}`);
   process.exitCode = 1;
 }

@@ -8,6 +8,7 @@ import { startModel, TURNS } from "./cassettes/model.ts";
 import type { Run } from "./cassettes/run.ts";
 import { type Ending, OUT, type Setting, Stage } from "./cassettes/stage.ts";
 import type { FaultResult } from "./recorder.ts";
+import { seededRandom } from "../seeded_random.ts";
 
 export interface CassetteResult extends FaultResult {
   /** How many trials ended in each way, which shows where the fault struck. */
@@ -198,6 +199,6 @@ export const CASSETTE_FAULTS = {
 };
 
 function seededUpTo(seed: number): UpTo {
-  let state = seed >>> 0;
-  return (limit) => Math.floor((state = Math.imul(state, 1664525) + 1013904223 >>> 0) / 2 ** 32 * limit);
+  const random = seededRandom(seed);
+  return (limit) => Math.floor(random() * limit);
 }

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { atLeast, atMost, interleaved, median, ms, type Row, timed } from "../row.ts";
-import { CLI, ROOT, type Workshop } from "../workshop.ts";
+import { CLI, openWorkshop, ROOT, type Workshop } from "../workshop.ts";
 import { listen, longAnswers, serveAnswers, TRIP_ANSWERS } from "./instant_model.mjs";
 
 const script = (name: string): string => join(import.meta.dirname!, name);
@@ -14,7 +14,8 @@ async function record({ node }: Workshop, out: string, agent: string, answers: s
   await node([CLI, "record", "--out", out, "--", "node", agent], modelAt(model.url)).finally(model.close);
 }
 
-export async function benchInProcess(shop: Workshop): Promise<Row[]> {
+export async function benchInProcess(): Promise<Row[]> {
+ using shop = openWorkshop();
   await record(shop, "long.json", LONG_AGENT, longAnswers(200));
   await record(shop, "longer.json", LONG_AGENT, longAnswers(2000));
   const model = await serveAnswers(longAnswers(200));
@@ -40,7 +41,8 @@ export async function benchInProcess(shop: Workshop): Promise<Row[]> {
   ];
 }
 
-export async function benchUnderCli(shop: Workshop): Promise<Row[]> {
+export async function benchUnderCli(): Promise<Row[]> {
+ using shop = openWorkshop();
   const rows: Row[] = [];
   for (
     const [name, agent, answers, goal] of [
@@ -67,14 +69,15 @@ export async function benchUnderCli(shop: Workshop): Promise<Row[]> {
   return rows;
 }
 
-export async function benchFirstChunk({ node }: Workshop): Promise<Row[]> {
+export async function benchFirstChunk(): Promise<Row[]> {
+ using shop = openWorkshop();
   const event = (type: string): string => `event: ${type}\ndata: {"type":"${type}","message":{"content":[]}}\n\n`;
   const model = await listen((response: import("node:http").ServerResponse) => {
     response.writeHead(200, { "content-type": "text/event-stream" }).write(event("message_start"));
     setTimeout(() => response.end(event("message_stop")), 10);
   });
   const agent = ["node", script("first_chunk.mjs")];
-  const output = await node([CLI, "record", "--out", "stream.json", "--", ...agent], modelAt(model.url)).finally(
+  const output = await shop.node([CLI, "record", "--out", "stream.json", "--", ...agent], modelAt(model.url)).finally(
     model.close,
   );
   const [ours, bare] = (JSON.parse(output) as number[][]).map(median) as [number, number];

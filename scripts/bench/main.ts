@@ -1,0 +1,37 @@
+// Runs the benchmarks that are named, or all of them, and prints their rows as a Markdown table.
+import { benchBlame } from "./blame/accuracy.ts";
+import { benchCassettes } from "./cassettes.ts";
+import { benchHook } from "./hook.ts";
+import { benchIntake } from "./ledger/intake.ts";
+import { benchLargeLedger } from "./ledger/large_ledger.ts";
+import { benchPages } from "./pages.ts";
+import { benchFirstChunk, benchInProcess, benchUnderCli } from "./replay/rows.ts";
+import type { Row } from "./row.ts";
+import { benchSdkSize } from "./sdk_size.ts";
+
+const BENCHMARKS: Record<string, () => Promise<Row[] | Row>> = {
+  "in-process": benchInProcess,
+  cli: benchUnderCli,
+  stream: benchFirstChunk,
+  cassettes: benchCassettes,
+  startup: benchHook,
+  intake: benchIntake,
+  ledger: benchLargeLedger,
+  size: benchSdkSize,
+  pages: benchPages,
+  blame: benchBlame,
+};
+
+const names = Deno.args.length > 0 ? Deno.args : Object.keys(BENCHMARKS);
+const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown) {
+  console.error(`There is no benchmark ${unknown}. There are: ${Object.keys(BENCHMARKS).join(", ")}.`);
+  Deno.exit(2);
+}
+
+console.log("| Work | Beside | Goal | Measured |\n| --- | --- | --- | --- |");
+for (const name of names) {
+  for (const { work, beside, goal, figure, holds } of [await BENCHMARKS[name]!()].flat()) {
+    console.log(`| ${work} | ${beside} | ${goal} | ${holds ? figure : `**${figure}, missed**`} |`);
+  }
+}

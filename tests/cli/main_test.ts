@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { parseInvocation } from "../../src/cli/arguments.ts";
+import { commandHelp } from "../../src/cli/help.ts";
+import { COMMAND_GROUPS } from "../../src/cli/table.ts";
+import { VERSION } from "../../src/core/version.ts";
+import { onPath, testWith } from "../support/needs.ts";
+import { CLI, sandbox } from "../support/sandbox.ts";
+
+Deno.test("every command's help names each of its flags, and its examples use no other", async () => {
+  for (const row of COMMAND_GROUPS.flatMap(({ commands }) => commands)) {
+    const { default: command } = await row.load();
+    for (const flag of Object.keys(command.flags)) assert.ok(commandHelp(row, command).includes(`  --${flag}`), flag);
+    for (const example of command.examples) {
+      assert.ok(example.startsWith(row.name), example);
+      const own = example.replace(/'[^']*'|"[^"]*"/g, "").split(/ (?:--|\||>) /)[0];
+      for (const [, flag] of own.matchAll(/ --([\w-]+)/g)) assert.ok(flag in command.flags, example);
+    }
+  }
+});
+
+Deno.test("a value may start with a dash, and what follows -- is not parsed", () => {
+  const command = { takesProgram: true, flags: { set: { value: "<json>" }, live: {} } };
+  const { flags, program } = parseInvocation(command, ["--set", "-5", "--", "node", "--live", "--help"]);
+  assert.deepEqual([flags, program], [{ set: "-5", live: false }, ["node", "--live", "--help"]]);
+});
+
+Deno.test("wrong usage exits 2, and says what was meant", async () => {
+  using box = sandbox();
+  for (const [args, advice] of [
+    [["recrod"], /Did you mean record\?/],
+    [["replay", "a.json", "--mtach", "strict"], /Did you mean --match\?/],
+    [["replay", "a.json", "--match", "strikt"], /takes strict\|sequence.*Did you mean strict\?/],
+    [["record", "--out", "a.json", "node", "agent.js"], /Put -- before your agent's command/],
+    [["record", "--out", "--id", "x"], /--out needs a value/],
+    [["record", "--", "node"], /Missing --out/],
+  ]) {
+    const { code, stderr } = await box.blackbox(args);
+    assert.match(stderr, advice);
+    assert.equal(code, 2);
+  }
+  assert.equal((await box.blackbox(["--version"])).stdout, `${VERSION}\n`);
+  assert.match((await box.blackbox(["fork", "--help"])).stdout, /--script <path>/);
+});
+
+testWith(Deno.build.os === "linux" && onPath("script"), "util-linux's script", "there is colour on a terminal only, and never with NO_COLOR", async () => {
+  using box = sandbox({ TERM: "xterm" });
+  const onTerminal = (env) => box.run(["script", "-qec", `${CLI.join(" ")} --help`, "/dev/null"], { env });
+  const outputs = [await onTerminal({}), await onTerminal({ NO_COLOR: "1" }), await box.blackbox(["--help"])];
+  assert.deepEqual(outputs.map(({ stdout }) => stdout.includes("\x1b[")), [true, false, false]);
+});
