@@ -27,6 +27,19 @@ const SHORTEST_UNIQUE_ID = 12;
 // A container that seemed to have expired would send the agent down another path.
 const YEAR_2100 = 4102444800;
 
+// Every reply has the same few paths.
+const MEANINGS = new Map<string, { inner: string; field?: Field }>();
+const MOST_MEANINGS = 1000;
+
+function meaningOf(path: string): { inner: string; field?: Field } {
+  let meaning = MEANINGS.get(path);
+  if (meaning) return meaning;
+  const inner = path.replace(WRAPPER, "");
+  meaning = { inner, field: (Object.keys(FIELDS) as Field[]).find((field) => FIELDS[field].test(inner)) };
+  if (MEANINGS.size < MOST_MEANINGS) MEANINGS.set(path, meaning);
+  return meaning;
+}
+
 /** Changes each field of a body or an event that has a meaning of its own, and each other string. */
 export function rewriteFields(
   codec: Codec,
@@ -36,8 +49,7 @@ export function rewriteFields(
   return rewrite(root, (value, path) => {
     if (!codec.replies) return /^\.usage(Metadata)?$/.test(path) ? change(value, "usage", path) : undefined;
     if (isObject(value) && ENVELOPE.test(path)) return;
-    const inner = path.replace(WRAPPER, "");
-    const field = (Object.keys(FIELDS) as Field[]).find((field) => FIELDS[field].test(inner));
+    const { inner, field } = meaningOf(path);
     // This one field of the agent's metadata is the provider's.
     if (inner === ".metadata" && (value as Loose)?.system_fingerprint) {
       return { ...value as Loose, system_fingerprint: "" };
@@ -56,7 +68,7 @@ function sortEnvelope(value: Json, path = ""): Json {
   return mapSorted(value, (field, key) => sortEnvelope(field, `${path}.${key}`));
 }
 
-export function zeroed(value: Loose): Json {
+function zeroed(value: Loose): Json {
   if (isObject(value)) return mapSorted(value, zeroed);
   return Array.isArray(value) ? value.map(zeroed) : typeof value === "number" ? 0 : value;
 }

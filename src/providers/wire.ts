@@ -1,6 +1,7 @@
 import type { Reply } from "../cassette/format.ts";
 import { type KeyOrder, pinKeyOrder, restoreKeyOrder } from "../cassette/key_order.ts";
 import type { Part } from "../cassette/messages.ts";
+import { BlackboxError } from "../core/errors.ts";
 import { isObject, type Json, type JsonObject, put } from "../core/json.ts";
 import type { Codec, Loose } from "./codec.ts";
 import type { Framing, StreamEvent } from "./framing.ts";
@@ -33,6 +34,9 @@ type Content = { body?: Json; events?: StreamEvent[] };
 // Below these lengths, a pointer would save less than it costs the reader.
 const SHORTEST_IN_PARTS = 24;
 const SHORTEST_SHARED = 100;
+
+// Without a limit, each shared value could be twice the one before.
+const MOST_VALUES = 10_000_000;
 
 const textOfPart = (part: Loose): string => part.text ?? part.arguments ?? part.data ?? part.url ?? "";
 
@@ -121,9 +125,22 @@ export function unpackContent({ wire, parts }: Reply): Content {
       if (at !== undefined) return "$part" in value ? textOfPart(parts[at]) : JSON.parse(textOfPart(parts[at]));
     });
   for (const value of shared) known.push(resolve(value));
+  const content = resolve(events ?? body ?? null);
+  if (known.length > 0 && valuesIn(content) > MOST_VALUES) throw damaged();
   const unescape = (value: Json) => renameKeys(value, (key) => key[0] === "$" ? key.slice(1) : key);
-  if (!events) return body === undefined ? {} : { body: unescape(resolve(body)) };
-  return { events: unescape((resolve(events) as Json[]).flatMap(unfoldRun)) as StreamEvent[] };
+  if (!events) return body === undefined ? {} : { body: unescape(content) };
+  return { events: unescape((content as Json[]).flatMap(unfoldRun)) as StreamEvent[] };
+}
+
+const damaged = (): Error => new BlackboxError("Cannot read a reply: its wire is damaged. Record the cassette again.");
+
+/** How many values there would be if each shared one were written out. */
+function valuesIn(value: Json | undefined, counted = new Map<Json, number>()): number {
+  if (typeof value !== "object" || !value) return 1;
+  if (!counted.has(value)) {
+    counted.set(value, Object.values(value).reduce((sum: number, inner) => sum + valuesIn(inner, counted), 1));
+  }
+  return counted.get(value)!;
 }
 
 function unfoldRun(event: Json): Json[] {
@@ -133,6 +150,7 @@ function unfoldRun(event: Json): Json[] {
     let slot = 0;
     events.push(rewrite(event, (value: Loose) => {
       if (value?.$join === undefined) return;
+      if (!Array.isArray(value.cuts)) throw damaged();
       count = value.cuts.length;
       const start = starts[slot] ?? 0;
       starts[slot++] = start + value.cuts[nth];

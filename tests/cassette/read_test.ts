@@ -45,6 +45,10 @@ Deno.test("a step's hash is that of the canonical form of its five fields", () =
 
 const KEY = ["sk", "ant", "api03", "Zq8xW2mN5vB7kL1pR4tY6uI9"].join("-");
 
+const wired = (wire) => (steps) => steps[7][1].wire = { api: "anthropic", ...wire };
+const DOUBLING = Array.from({ length: 60 }, (_, n) => n > 0 ? [{ $shared: n - 1 }, { $shared: n - 1 }] : "a");
+const ENDLESS = { $join: "a", cuts: { length: 1e12 } };
+
 const FAULTS = [
   ["a call with no end", 3, /where the tool_result of step 2 should be/, (steps) => steps.splice(3, 1)],
   ["a last call with no end", 2, /starts a call that has no end/, (steps) => steps.length = 3],
@@ -65,6 +69,8 @@ const FAULTS = [
   ["a header", 0, /HTTP header/, (steps) => steps[0][1].flags = { "x-api-key": "short" }],
   ["a provider's id", 1, /provider id/, (steps) => steps[1][1].parts[0].id = "toolu_01A09q90qw90lq917835lq9"],
   ["usage", 7, /usage figure/, (steps) => steps[7][1].usage = { input_tokens: 5 }],
+  ["a wire that doubles again and again", 7, /cannot be read/, wired({ body: { $shared: 59 }, shared: DOUBLING })],
+  ["a wire of endless events", 7, /cannot be read/, wired({ events: [{ data: { delta: ENDLESS } }] })],
 ];
 
 for (const [fault, step, words, spoil] of FAULTS) {
