@@ -38,7 +38,11 @@ async function buildCli(): Promise<void> {
 }
 
 async function buildLibrary({ name, entry, platform }: typeof LIBRARIES[number]): Promise<void> {
-  await bundle("--minify", "--platform", platform, "--output", `dist/lib/${name}.js`, entry);
+  const path = `dist/lib/${name}.js`;
+  await bundle("--platform", platform, "--output", path, entry);
+  // Node prints the whole line that an uncaught error came from.
+  const { code } = await transform(await Deno.readTextFile(path), { format: "esm", minify: true, lineLimit: 200 });
+  await Deno.writeTextFile(path, code);
   await Deno.writeTextFile(`dist/lib/${name}.d.ts`, `export * from "./types/${entry.replace(/ts$/, "js")}";\n`);
   await Deno.writeTextFile("dist/lib/package.json", '{ "type": "module" }\n');
 }

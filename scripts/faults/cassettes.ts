@@ -8,7 +8,7 @@ import { startModel, TURNS } from "./cassettes/model.ts";
 import type { Run } from "./cassettes/run.ts";
 import { type Ending, OUT, type Setting, Stage } from "./cassettes/stage.ts";
 import type { FaultResult } from "./recorder.ts";
-import { seededRandom } from "../seeded_random.ts";
+import { seededUpTo } from "../seeded_random.ts";
 
 export interface CassetteResult extends FaultResult {
   /** How many trials ended in each way, which shows where the fault struck. */
@@ -197,8 +197,3 @@ export const CASSETTE_FAULTS = {
   "dropped-stream": droppedStream,
   "leftovers": nothingOutlives,
 };
-
-function seededUpTo(seed: number): UpTo {
-  const random = seededRandom(seed);
-  return (limit) => Math.floor(random() * limit);
-}

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DELIVERY_ID } from "../../src/ledger/record.ts";
 import { newDeliveryId } from "../../src/recorder/intake_protocol.ts";
 import { CLI, everydayEvent, freePort, Rig, stopped } from "../recorder_rig.ts";
+import { seededUpTo } from "../seeded_random.ts";
 
 export interface FaultResult {
   fault: string;
@@ -19,9 +20,8 @@ type Trial = (rig: Rig, upTo: (limit: number) => number) => Promise<string[]>;
 
 function fault(name: string, trial: Trial): (trials: number, seed: number) => Promise<FaultResult> {
   return async (trials, seed) => {
-    let [state, acknowledged] = [seed >>> 0, 0];
-    const upTo = (limit: number): number =>
-      Math.floor((state = Math.imul(state, 1664525) + 1013904223 >>> 0) / 2 ** 32 * limit);
+    let acknowledged = 0;
+    const upTo = seededUpTo(seed);
     for (let n = 1; n <= trials; n++) {
       await using rig = new Rig();
       try {

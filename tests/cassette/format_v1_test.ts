@@ -12,7 +12,12 @@ for (const [name, tide] of [["run", "06:10"], ["fork", "18:45"]]) {
     assert.deepEqual(verifyCassette(text).outcome.tools, ["weather", "station", "alerts", "tides"]);
     const { answer, station, alerts } = (await replay(sampleAgent, JSON.parse(text))).result;
     assert.equal(answer.join(""), `It is sunny, and the tide is high at ${tide}.`);
-    assert.deepEqual([answer.length > 1, station.get("id"), station.get("photo"), alerts], [true, 7n, new Uint8Array([0, 255]), true]);
+    assert.deepEqual([answer.length > 1, station.get("id"), station.get("photo"), alerts], [
+      true,
+      7n,
+      new Uint8Array([0, 255]),
+      true,
+    ]);
   });
 
   Deno.test(`a verifier written from the spec alone accepts the frozen ${name}`, () => {

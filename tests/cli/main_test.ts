@@ -26,14 +26,16 @@ Deno.test("a value may start with a dash, and what follows -- is not parsed", ()
 
 Deno.test("wrong usage exits 2, and says what was meant", async () => {
   using box = sandbox();
-  for (const [args, advice] of [
-    [["recrod"], /Did you mean record\?/],
-    [["replay", "a.json", "--mtach", "strict"], /Did you mean --match\?/],
-    [["replay", "a.json", "--match", "strikt"], /takes strict\|sequence.*Did you mean strict\?/],
-    [["record", "--out", "a.json", "node", "agent.js"], /Put -- before your agent's command/],
-    [["record", "--out", "--id", "x"], /--out needs a value/],
-    [["record", "--", "node"], /Missing --out/],
-  ]) {
+  for (
+    const [args, advice] of [
+      [["recrod"], /Did you mean record\?/],
+      [["replay", "a.json", "--mtach", "strict"], /Did you mean --match\?/],
+      [["replay", "a.json", "--match", "strikt"], /takes strict\|sequence.*Did you mean strict\?/],
+      [["record", "--out", "a.json", "node", "agent.js"], /Put -- before your agent's command/],
+      [["record", "--out", "--id", "x"], /--out needs a value/],
+      [["record", "--", "node"], /Missing --out/],
+    ]
+  ) {
     const { code, stderr } = await box.blackbox(args);
     assert.match(stderr, advice);
     assert.equal(code, 2);
@@ -42,9 +44,14 @@ Deno.test("wrong usage exits 2, and says what was meant", async () => {
   assert.match((await box.blackbox(["fork", "--help"])).stdout, /--script <path>/);
 });
 
-testWith(Deno.build.os === "linux" && onPath("script"), "util-linux's script", "there is colour on a terminal only, and never with NO_COLOR", async () => {
-  using box = sandbox({ TERM: "xterm" });
-  const onTerminal = (env) => box.run(["script", "-qec", `${CLI.join(" ")} --help`, "/dev/null"], { env });
-  const outputs = [await onTerminal({}), await onTerminal({ NO_COLOR: "1" }), await box.blackbox(["--help"])];
-  assert.deepEqual(outputs.map(({ stdout }) => stdout.includes("\x1b[")), [true, false, false]);
-});
+testWith(
+  Deno.build.os === "linux" && onPath("script"),
+  "util-linux's script",
+  "there is colour on a terminal only, and never with NO_COLOR",
+  async () => {
+    using box = sandbox({ TERM: "xterm" });
+    const onTerminal = (env) => box.run(["script", "-qec", `${CLI.join(" ")} --help`, "/dev/null"], { env });
+    const outputs = [await onTerminal({}), await onTerminal({ NO_COLOR: "1" }), await box.blackbox(["--help"])];
+    assert.deepEqual(outputs.map(({ stdout }) => stdout.includes("\x1b[")), [true, false, false]);
+  },
+);

@@ -19,7 +19,9 @@ export async function benchBlame(): Promise<Row[]> {
   // Only the gauge that is the cause decides the answer.
   await using model = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const { messages } = await request.json() as { messages: { role: string; content: string }[] };
-    const readings = messages.slice(1).flatMap(({ role, content }) => role === "user" ? JSON.parse(content) as Reading[] : []);
+    const readings = messages.slice(1).flatMap(({ role, content }) =>
+      role === "user" ? JSON.parse(content) as Reading[] : []
+    );
     const isSafe = readings.some(({ gauge, level }) => gauge === cause && level % 10 === 0);
     const content = isSafe !== noise() < errorRate ? "safe" : "unsafe";
     return Response.json({ choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }] });
@@ -30,12 +32,27 @@ export async function benchBlame(): Promise<Row[]> {
   for (let n = 0; n < AGENTS; n++) {
     const count = 5 + Math.round(n * 15 / (AGENTS - 1));
     const batch = 2 + Math.floor(plan() * (count - 1));
-    const agent = (world: string): string[] => ["--", "node", join(import.meta.dirname!, "agent.mjs"), world, `${count}`, `${batch}`];
+    const agent = (
+      world: string,
+    ): string[] => ["--", "node", join(import.meta.dirname!, "agent.mjs"), world, `${count}`, `${batch}`];
     [cause, errorRate] = [Math.floor(plan() * count), 0];
-    for (const world of ["good", "bad"]) await shop.node([CLI, "record", "--out", `${world}.json`, ...agent(world)], env);
+    for (const world of ["good", "bad"]) {
+      await shop.node([CLI, "record", "--out", `${world}.json`, ...agent(world)], env);
+    }
 
     errorRate = 0.1;
-    const args = [CLI, "blame", "bad.json", "--good", "good.json", "--expect-final-answer", "safe", "--live", "--json", ...agent("bad")];
+    const args = [
+      CLI,
+      "blame",
+      "bad.json",
+      "--good",
+      "good.json",
+      "--expect-final-answer",
+      "safe",
+      "--live",
+      "--json",
+      ...agent("bad"),
+    ];
     // It exits 1 when it names no cause, which is a result too.
     const { stdout } = await new Deno.Command("node", { args, cwd: shop.dir, env, stderr: "null" }).output();
     const found = JSON.parse(new TextDecoder().decode(stdout));

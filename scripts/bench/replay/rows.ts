@@ -15,7 +15,7 @@ async function record({ node }: Workshop, out: string, agent: string, answers: s
 }
 
 export async function benchInProcess(): Promise<Row[]> {
- using shop = openWorkshop();
+  using shop = openWorkshop();
   await record(shop, "long.json", LONG_AGENT, longAnswers(200));
   await record(shop, "longer.json", LONG_AGENT, longAnswers(2000));
   const model = await serveAnswers(longAnswers(200));
@@ -42,7 +42,7 @@ export async function benchInProcess(): Promise<Row[]> {
 }
 
 export async function benchUnderCli(): Promise<Row[]> {
- using shop = openWorkshop();
+  using shop = openWorkshop();
   const rows: Row[] = [];
   for (
     const [name, agent, answers, goal] of [
@@ -70,7 +70,7 @@ export async function benchUnderCli(): Promise<Row[]> {
 }
 
 export async function benchFirstChunk(): Promise<Row[]> {
- using shop = openWorkshop();
+  using shop = openWorkshop();
   const event = (type: string): string => `event: ${type}\ndata: {"type":"${type}","message":{"content":[]}}\n\n`;
   const model = await listen((response: import("node:http").ServerResponse) => {
     response.writeHead(200, { "content-type": "text/event-stream" }).write(event("message_start"));
