@@ -27,7 +27,9 @@ function send(url: URL, { method, headers, body, signal }: RequestInit): Promise
 
 function toResponse(message: http.IncomingMessage): Response {
   const status = message.statusCode!;
-  const headers = Object.entries(message.headers).map(([name, value]) => [name, [value].flat().join(", ")]);
+  const headers = Object.fromEntries(
+    Object.entries(message.headers).map(([name, value]) => [name, [value].flat().join(", ")]),
+  );
   if ([204, 205, 304].includes(status)) return (message.resume(), new Response(null, { status, headers }));
   const unpacker = UNPACKERS[message.headers["content-encoding"] ?? ""]?.();
   return new Response(toStream(unpacker ? pipeline(message, unpacker, () => {}) : message), { status, headers });

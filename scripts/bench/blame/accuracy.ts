@@ -56,6 +56,7 @@ export async function benchBlame(): Promise<Row[]> {
     // It exits 1 when it names no cause, which is a result too.
     const { stdout } = await new Deno.Command("node", { args, cwd: shop.dir, env, stderr: "null" }).output();
     const found = JSON.parse(new TextDecoder().decode(stdout));
+    if (found.error) throw new Error(found.error);
     const isRight = found.ranking[0].args[0] === cause;
     if (isRight) totals.first++;
     if (found.cause !== null) totals[isRight ? "named" : "wronglyNamed"]++;
