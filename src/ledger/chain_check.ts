@@ -21,6 +21,7 @@ const shown = (value: unknown): string => shorten(JSON.stringify(value) ?? "miss
 export class ChainCheck {
   /** The trusted key if there is one, or else the genesis key. */
   key: PublicKey | undefined;
+  #queued: [line: number, hash: string, sig: string][] = [];
 
   constructor(
     readonly place: ChainPlace,
@@ -66,12 +67,16 @@ export class ChainCheck {
     if (this.#canCheckSignature(record) && !this.key!.check(record.hash, record.sig)) this.#badSignature(lines);
   }
 
-  /** The same on another core. */
-  async checkSignatureAside(record: LedgerRecord): Promise<void> {
-    const { lines } = this.place;
-    if (this.#canCheckSignature(record) && !await this.key!.checkAside(record.hash, record.sig)) {
-      this.#badSignature(lines);
-    }
+  /** The same, except that it waits for `checkQueued`. */
+  queueSignature(record: LedgerRecord): void {
+    if (this.#canCheckSignature(record)) this.#queued.push([this.place.lines, record.hash, record.sig]);
+  }
+
+  /** Checks them on the other cores. Handed over one by one, each would wake a thread that has just gone to sleep. */
+  async checkQueued(): Promise<void> {
+    const queued = this.#queued.splice(0);
+    const verdicts = await Promise.all(queued.map(([, hash, sig]) => this.key!.checkAside(hash, sig)));
+    queued.forEach(([line], at) => verdicts[at] || this.#badSignature(line));
   }
 
   #canCheckSignature({ v, hash, sig }: LedgerRecord): boolean {

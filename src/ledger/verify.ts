@@ -35,7 +35,7 @@ export interface Verification {
 }
 
 /** Signatures go to the other cores in batches. One is checked there while the next is read here. */
-const BATCH = 256;
+const BATCH = 1024;
 
 /** Checks a whole ledger from its first byte. Its verdict rests on no index or checkpoint. */
 export async function verifyLedger(
@@ -53,21 +53,22 @@ export async function verifyLedger(
 
   const file = disk.open(path, "read");
   try {
-    let [earlier, batch]: [Promise<void>[], Promise<void>[]] = [[], []];
+    let earlier: Promise<void> | undefined;
     for (const line of readLines(asUtf8(file, size, path), path)) {
       const record = chain.next(line.text);
       if (!record) continue;
-      batch.push(chain.checkSignatureAside(record));
+      chain.queueSignature(record);
       payloads?.next(record, chain.place.lines);
       if (record.kind === RECOVERY && record.lost) warnings.add(recordsLost(chain.place.lines, "it notes that"));
       hasAnchor ||= isAt(record, anchor);
       hasRemembered ||= isAt(record, remembered);
-      if (batch.length < BATCH) continue;
-      await Promise.all(earlier);
-      [earlier, batch] = [batch, []];
+      if (chain.place.records % BATCH > 0) continue;
+      const batch = chain.checkQueued();
+      await earlier;
+      earlier = batch;
       onProgress?.(Math.min(1, line.offset / size), chain.place.records);
     }
-    await Promise.all([...earlier, ...batch]);
+    await Promise.all([earlier, chain.checkQueued()]);
   } finally {
     file.close();
   }

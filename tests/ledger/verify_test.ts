@@ -156,3 +156,13 @@ Deno.test("an unencrypted payload from another writer is checked against its dig
   disk.replace(`${box.paths.blobs}/${payload}`, "hullo");
   assert.deepEqual(brief((await box.verify()).errors), ["2 BLOB_CHANGED"]);
 });
+
+Deno.test("a bad signature is found on either side of a batch's edge, and in the last batch", async () => {
+  await using box = ledgerBox();
+  const records = chain([genesis(), ...Array.from({ length: 2050 }, (_, n) => note(`${n}`))]);
+  const lines = [1024, 1025, 2048, 2051];
+  for (const line of lines) records[line - 1].sig = records[0].sig;
+  disk.replace(box.paths.ledger, textOf(records));
+  const { errors } = await verifyLedger(disk, cryptography, box.paths.ledger);
+  assert.deepEqual(brief(errors), lines.map((line) => `${line} BAD_SIGNATURE`));
+});
