@@ -106,17 +106,18 @@ Deno.test("verify reads long ledgers and long lines, reports progress, and count
   const records = chain([
     genesis(),
     note("x".repeat(600_000)),
-    ...Array.from({ length: 1100 }, (_, n) => note(`${n}`)),
+    ...Array.from({ length: 2100 }, (_, n) => note(`${n}`)),
   ]);
   const fractions = [];
-  const late = await verify(records.with(900, { ...records[900], sig: records[0].sig }), {
-    onProgress: (fraction) => fractions.push(fraction),
-  });
-  assert.deepEqual([brief(late.errors), late.records], [["901 BAD_SIGNATURE"], 1102]);
-  assert.ok(fractions.length >= 4 && fractions.every((fraction, at) => fraction > (fractions[at - 1] ?? 0)));
+  // On either side of a batch's edge, and in the last batch.
+  const bad = [1024, 1025, 2048, 2102];
+  const forged = records.map((record) => bad.includes(record.seq) ? { ...record, sig: records[0].sig } : record);
+  const late = await verify(forged, { onProgress: (fraction) => fractions.push(fraction) });
+  assert.deepEqual([brief(late.errors), late.records], [bad.map((line) => `${line} BAD_SIGNATURE`), 2102]);
+  assert.ok(fractions.length === 2 && fractions.every((fraction, at) => fraction > (fractions[at - 1] ?? 0)));
 
   const foreign = await verify(records, { trustedKey: publicOf(OTHER_KEY) });
-  assert.deepEqual([foreign.errors.length, foreign.error_count], [1000, 1103]);
+  assert.deepEqual([foreign.errors.length, foreign.error_count], [1000, 2103]);
 });
 
 Deno.test("a changed payload is an error, and a missing payload or key is a warning", async () => {
@@ -155,14 +156,4 @@ Deno.test("an unencrypted payload from another writer is checked against its dig
   assert.deepEqual([ok, brief(warnings)], [true, ["3 BLOB_MISSING"]]);
   disk.replace(`${box.paths.blobs}/${payload}`, "hullo");
   assert.deepEqual(brief((await box.verify()).errors), ["2 BLOB_CHANGED"]);
-});
-
-Deno.test("a bad signature is found on either side of a batch's edge, and in the last batch", async () => {
-  await using box = ledgerBox();
-  const records = chain([genesis(), ...Array.from({ length: 2050 }, (_, n) => note(`${n}`))]);
-  const lines = [1024, 1025, 2048, 2051];
-  for (const line of lines) records[line - 1].sig = records[0].sig;
-  disk.replace(box.paths.ledger, textOf(records));
-  const { errors } = await verifyLedger(disk, cryptography, box.paths.ledger);
-  assert.deepEqual(brief(errors), lines.map((line) => `${line} BAD_SIGNATURE`));
 });
