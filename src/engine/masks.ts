@@ -1,6 +1,10 @@
 import { REDACTED_MASK, SECRET_MASK } from "../cassette/masker.ts";
+import { isSecretField } from "../core/secrets.ts";
 
-const CREDENTIAL = /^[^\s"'\\]{8,}$/;
+/** One word that could be a password. With a mask in it, it would be a known secret and something more. */
+function couldBeSecret(text: string): boolean {
+  return !/["'\\&]/.test(text) && !holdsMask(text) && isSecretField("PASSWORD", text);
+}
 
 export function holdsMask(text: string): boolean {
   return text.includes(SECRET_MASK) || text.includes(REDACTED_MASK);
@@ -21,7 +25,7 @@ export function behindMasks(recorded: string, actual: string): string[] | undefi
   for (const [n, piece] of pieces.entries()) {
     const end = n === pieces.length - 1 ? text.length - piece.length : text.indexOf(piece, at + SECRET_MASK.length);
     const secret = text.slice(at, end);
-    if (end < at || !text.startsWith(piece, end) || !CREDENTIAL.test(secret)) return;
+    if (end < at || !text.startsWith(piece, end) || secret !== SECRET_MASK && !couldBeSecret(secret)) return;
     if (secret !== SECRET_MASK) secrets.push(secret);
     at = end + piece.length;
   }

@@ -39,6 +39,11 @@ export function exitCodeFor(signal: string): number {
   return 128 + (SIGNAL_NUMBERS[signal] ?? 0);
 }
 
+/** A shell or `npm` in between turns the signal that stopped its child into an exit code. */
+export function stopSignalIn(code: number): string | undefined {
+  return ["SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"].find((signal) => exitCodeFor(signal) === code);
+}
+
 /** The program and arguments that run a command line through the system's shell. */
 export function shellCommand(line: string): string[] {
   return process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c", line] : ["sh", "-c", line];

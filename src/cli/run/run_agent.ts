@@ -5,7 +5,7 @@ import { Engine, type Plan, type RunResult } from "../../engine/engine.ts";
 import type { Door } from "../../engine/explain.ts";
 import { LINK_VARIABLE, MODE_VARIABLE } from "../../engine/protocol.ts";
 import type { Journal } from "../../engine/tape.ts";
-import { type Child, type ChildOptions, type Exit, exitCodeFor, startChild } from "../../host/child.ts";
+import { type Child, type ChildOptions, type Exit, exitCodeFor, startChild, stopSignalIn } from "../../host/child.ts";
 import { mayReadEnv, readEnv } from "../../host/env.ts";
 import { listenOnLoopback } from "../../host/loopback_server.ts";
 import { onStop, type StopSignal } from "../../host/process.ts";
@@ -116,7 +116,9 @@ export async function exitOf(starting: Promise<Child>, caught?: StopSignal): Pro
   });
   try {
     const exit = await (await starting).exited;
-    return told ? { code: exitCodeFor(told), signal: told, told: true } : exit;
+    return told
+      ? { code: exitCodeFor(told), signal: told, told: true }
+      : { ...exit, signal: exit.signal ?? stopSignalIn(exit.code) };
   } finally {
     stopTimer();
     stopListening();

@@ -125,3 +125,12 @@ Deno.test("--redact keeps customers' data out of the cassette, and replay matche
     /--redact takes a regular expression/,
   );
 });
+
+Deno.test("an agent that is killed behind a shell does not replace the old cassette", async () => {
+  await using box = await recordedTrip();
+  const before = box.read("trip.json");
+  const behindShell = ["--", "sh", "-c", '"$@"; exit 137', "sh", ...trip("too-few", "no-finish").slice(1)];
+  const { code, stderr } = await box.blackbox(["record", "--out", "trip.json", ...behindShell]);
+  assert.match(stderr, /wrote trip\.incomplete\.json.*\nThe agent was stopped by SIGKILL/);
+  assert.deepEqual([code, box.read("trip.json")], [137, before]);
+});
