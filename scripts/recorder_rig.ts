@@ -10,7 +10,7 @@ import { newDeliveryId } from "../src/recorder/intake_protocol.ts";
 
 export const CLI: string[] = ["node", join(import.meta.dirname!, "../dist/cli.js")];
 
-export interface Started {
+interface Started {
   child: ChildProcess;
   /** Whether it printed a first line before it ended. */
   ready: Promise<boolean>;

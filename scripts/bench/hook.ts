@@ -1,18 +1,13 @@
 // `blackbox --version`, and one hook call through a running recorder that syncs the event to disk, each from start to
 // exit and beside `node -e 0`.
-// Alone: deno task build && deno run -A scripts/bench/hook.ts
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { freePort } from "../recorder_rig.ts";
 import { atMost, interleaved, ms, type Row, timed } from "./row.ts";
 import { CLI, openWorkshop, ROOT } from "./workshop.ts";
 
 const ROUNDS = 41;
-
-function freePort(): number {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
-}
 
 export async function benchHook(): Promise<Row[]> {
   using shop = openWorkshop();
@@ -41,5 +36,3 @@ export async function benchHook(): Promise<Row[]> {
     await shop.node([CLI, "stop"], variables);
   }
 }
-
-if (import.meta.main) console.table(await benchHook());

@@ -1,5 +1,4 @@
 // The page of a 10,000-step run in Chromium, beside the page of a 100-step one.
-// Alone: deno run -A scripts/bench/pages.ts
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { sealCassette } from "../../src/cassette/chain.ts";
@@ -72,5 +71,3 @@ export async function benchPages(): Promise<Row[]> {
     return atMost(GOAL, work, `one of 100 steps (${small}, ${ms(short)})`, long / short);
   });
 }
-
-if (import.meta.main) console.table(await benchPages());

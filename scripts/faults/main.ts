@@ -5,21 +5,13 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "../../src/core/errors.ts";
 import { CASSETTE_FAULTS, type CassetteResult } from "./cassettes.ts";
-import * as recorder from "./recorder.ts";
+import { type FaultResult, RECORDER_FAULTS } from "./recorder.ts";
 
 type Fault = (
   trials: number,
   seed: number,
   denoDir?: string,
-) => Promise<recorder.FaultResult & Partial<CassetteResult>>;
-
-const RECORDER_FAULTS = {
-  "kill": recorder.killedRecorder,
-  "full-disk": recorder.fullDisk,
-  "read-only": recorder.readOnlyFolder,
-  "two-at-once": recorder.twoRecorders,
-  "leftovers": recorder.nothingOutlives,
-};
+) => Promise<FaultResult & Partial<CassetteResult>>;
 
 const FAULTS = Object.entries({ cassette: CASSETTE_FAULTS, recorder: RECORDER_FAULTS })
   .flatMap(([part, faults]) => Object.entries<Fault>(faults).map(([name, run]) => ({ name: `${part}/${name}`, run })));

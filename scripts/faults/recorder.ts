@@ -1,5 +1,5 @@
 // Breaks the recorder at random moments. Each trial throws unless every acknowledged event is in the ledger exactly once
-// and the ledger verifies. Alone: deno task build && deno run -A scripts/faults/recorder.ts [trials] [seed]
+// and the ledger verifies.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -103,7 +103,13 @@ export const nothingOutlives = fault("nothing outlives a command", async (rig, u
   return [id];
 });
 
-export const RECORDER_FAULTS = [killedRecorder, fullDisk, readOnlyFolder, twoRecorders, nothingOutlives];
+export const RECORDER_FAULTS = {
+  "kill": killedRecorder,
+  "full-disk": fullDisk,
+  "read-only": readOnlyFolder,
+  "two-at-once": twoRecorders,
+  "leftovers": nothingOutlives,
+};
 
 interface Traffic {
   acknowledged: string[];
@@ -151,9 +157,4 @@ async function assertWhole(rig: Rig, acknowledged: string[]): Promise<void> {
   assert.deepEqual(lines.flatMap((line) => JSON.parse(line)[DELIVERY_ID] ?? []).sort(), acknowledged.toSorted());
   const { ok, level, warnings } = JSON.parse(await rig.blackbox("verify", "--json"));
   assert.deepEqual({ ok, level, warnings }, { ok: true, level: 2, warnings: [] });
-}
-
-if (import.meta.main) {
-  const [trials = 100, seed = 1] = Deno.args.map(Number);
-  for (const run of RECORDER_FAULTS) console.log(await run(trials, seed));
 }

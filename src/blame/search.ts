@@ -3,7 +3,7 @@ import { sideBySide } from "../core/side_by_side.ts";
 import type { Gave, Suspect } from "./suspects.ts";
 import { explains, rateOf, type Tally, type Trial } from "./tally.ts";
 
-export interface Search {
+interface Search {
   suspects: Suspect[];
   trials: number;
   jobs: number;
@@ -12,7 +12,7 @@ export interface Search {
   canGoOn(): boolean;
 }
 
-export interface Finding {
+interface Finding {
   suspect: Suspect;
   tally: Tally;
   explains: boolean;

@@ -3,7 +3,7 @@ export type Trial = "good" | "bad" | "inconclusive";
 
 export type Tally = Record<Trial, number>;
 
-export interface Rate {
+interface Rate {
   /** The share of conclusive forks that came out good. */
   rate: number;
   /** Its 95% Wilson interval. */

@@ -6,7 +6,7 @@ export interface Flag {
   repeats?: true;
 }
 
-export type Flags = Record<string, Flag>;
+type Flags = Record<string, Flag>;
 
 type ValueOf<F extends Flag> = F extends { repeats: true } ? string[]
   : F extends { value: readonly (infer Choice)[] } ? Choice | undefined

@@ -4,7 +4,7 @@ import { parseInvocation } from "./arguments.ts";
 import { didYouMean } from "./did_you_mean.ts";
 import { commandHelp, overview } from "./help.ts";
 import { COMMAND_GROUPS } from "./table.ts";
-import { headline, paint, print, printJson, report } from "./terminal.ts";
+import { headline, paint, print, printResult, report } from "./terminal.ts";
 
 const HELP = ["--help", "-h"];
 
@@ -38,7 +38,7 @@ export async function main(words: string[]): Promise<number> {
   } catch (error) {
     const advice = error instanceof UsageError ? ` See blackbox ${name} --help.` : "";
     report(headline(name, `${paint("red", "✗")} ${messageOf(error)}${advice}`));
-    if (ownWords.includes("--json")) printJson({ schema: "blackbox.cli/v1", error: messageOf(error) });
+    if (ownWords.includes("--json")) printResult({ error: messageOf(error) });
     return error instanceof UsageError ? 2 : 1;
   }
 }

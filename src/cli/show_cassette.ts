@@ -3,7 +3,7 @@ import { type Outcome, outcomeOf } from "../cassette/outcome.ts";
 import { glimpse, summarizeStep } from "../cassette/summary.ts";
 import { count } from "../core/words.ts";
 import { loadUsage, openCassette } from "./load_cassette.ts";
-import { headline, oneLine, paint, print, printJson } from "./terminal.ts";
+import { headline, oneLine, paint, print, printResult } from "./terminal.ts";
 import { totalUsage, usageText } from "./usage_text.ts";
 
 const ROWS_AT_ONCE = 1000;
@@ -21,7 +21,7 @@ export function showCassette(path: string, { json = false, command = "replay" } 
       return { index, type, timestamp, hash, summary: summarizeStep(step), usage: usage?.steps[index] };
     });
     const header = { path, version, id, createdAt, parentId, forkedAt };
-    return printJson({ schema: "blackbox.cli/v1", ...header, outcome, usage: usage && totalUsage(usage), timeline });
+    return printResult({ ...header, outcome, usage: usage && totalUsage(usage), timeline });
   }
 
   print(headline(command, `${oneLine(path)} (${count(steps.length, "step")}, ${outcome.status})`));

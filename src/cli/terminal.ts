@@ -37,6 +37,15 @@ export function printJson(document: unknown): void {
   print(JSON.stringify(document, null, 2));
 }
 
+/** What a command's `--json` gives: its fields, under the name of their schema. */
+export function resultOf(fields: object): object {
+  return { schema: "blackbox.cli/v1", ...fields };
+}
+
+export function printResult(fields: object): void {
+  printJson(resultOf(fields));
+}
+
 /** A command's verdict line: `◼ blackbox · record  wrote …`. */
 export function headline(command: string, text: string): string {
   return `${paint("dim", "◼ blackbox ·")} ${paint("bold", command)}  ${text}`;

@@ -1,6 +1,6 @@
 import type { StepUsage, Usage } from "../cassette/usage.ts";
 
-export type UsageTotals = { inputTokens: number; outputTokens: number; durationMs: number };
+type UsageTotals = { inputTokens: number; outputTokens: number; durationMs: number };
 
 /** The duration is the sum over all calls, so overlapping ones count in full. */
 export function totalUsage({ steps }: Usage): UsageTotals {

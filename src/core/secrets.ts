@@ -1,7 +1,7 @@
 // No secret found here holds a double quote or splits an escape, so masking one leaves JSON text valid.
 
 /** A credential found in a text, from `start` up to `end`. */
-export interface Secret {
+interface Secret {
   kind: "secret" | "private-key";
   value: string;
   start: number;
@@ -129,7 +129,7 @@ export function isSecretField(name: string, value: string): boolean {
 }
 
 /** The text with each credential replaced by what `mask` gives for it. */
-export function maskSecrets(text: string, mask: (secret: Secret) => string): string {
+export function maskSecrets(text: string, mask: (secret: Secret) => string = () => "[secret]"): string {
   let masked = "";
   let at = 0;
   for (const secret of findSecrets(text)) {

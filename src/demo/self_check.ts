@@ -9,7 +9,7 @@ import { leakAt } from "../importers/leaks.ts";
 import type { Blackbox, Options } from "../session/types.ts";
 import { demoModel, runDemoAgent } from "./agent.ts";
 
-export type Stage = { name: string; ok: boolean; detail: string };
+type Stage = { name: string; ok: boolean; detail: string };
 
 const SEARCH_RESULT = 3;
 

@@ -13,7 +13,7 @@ const MODEL_FAMILIES = [[/^claude/, "anthropic"], [/^(?:gpt|o\d)/, "openai"], [/
 const FINISH_REASONS = new Map([["end", "stop"], ["tool_calls", "tool_call"], ["refusal", "content_filter"]]);
 
 /** Each request repeats the whole conversation, so without a limit the export would grow with the square of the run. */
-export const MOST_INPUT_MESSAGES = 100;
+const MOST_INPUT_MESSAGES = 100;
 
 /** The name and attributes of an `invoke_agent` span. */
 export function agentSpan(agent: string, attributes: Attributes): Pick<Span, "name" | "kind" | "attributes"> {

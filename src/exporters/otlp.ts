@@ -2,7 +2,7 @@ import type { Hasher } from "../core/sha256.ts";
 import { VERSION } from "../core/version.ts";
 
 /** A `bigint` is written as an integer and a `number` as a double, since the conventions fix each attribute's type. */
-export type AttributeValue = string | boolean | number | bigint | string[];
+type AttributeValue = string | boolean | number | bigint | string[];
 export type Attributes = Record<string, AttributeValue | undefined>;
 
 export interface Span {

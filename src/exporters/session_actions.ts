@@ -9,7 +9,7 @@ export interface RecordedSession {
   records: { record: LedgerRecord; event: JsonObject }[];
 }
 
-export type Moment = { seq: number; time: number };
+type Moment = { seq: number; time: number };
 
 export interface Call extends Moment {
   type: "call";
@@ -27,7 +27,7 @@ export interface Judgement extends Moment {
   call?: Call;
 }
 
-export type Action = Call | Judgement | Moment & { type: "prompt" | "answer"; text?: string };
+type Action = Call | Judgement | Moment & { type: "prompt" | "answer"; text?: string };
 
 /** A spooled event happened when the hook got it, not when the recorder did. */
 export function timeOf(record: LedgerRecord): number {

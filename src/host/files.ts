@@ -42,7 +42,7 @@ export function readText(path: string, limit?: number): string {
   return decodeText(readBytes(path, limit), path);
 }
 
-export interface FolderEntry {
+interface FolderEntry {
   name: string;
   isFolder: boolean;
 }

@@ -25,7 +25,7 @@ export interface Outbound {
 
 export type Handler = (request: Incoming) => Outbound | Promise<Outbound>;
 
-export interface LoopbackServer {
+interface LoopbackServer {
   origin: string;
   /** Hangs up on every client, and resolves when their handlers have heard of it. */
   close(): Promise<void>;

@@ -7,12 +7,12 @@ import { attempt } from "./failure.ts";
 
 const PIECE_BYTES = 1024 * 1024;
 
-export interface Side {
+interface Side {
   folder: string;
   account: Account;
 }
 
-export interface Exceptions {
+interface Exceptions {
   leave: string[];
   share: string[];
   drop: string[];

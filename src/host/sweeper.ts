@@ -7,7 +7,7 @@ import { mayRunShell, SHELL } from "./shell.ts";
  * Ends whatever a child leaves running. The child cannot have a process group of its own, or it would lose the
  * terminal, so its descendants are known by a variable that they inherit. A daemon, which leaves the session, is spared.
  */
-export interface Sweeper {
+interface Sweeper {
   /** To add to the child's environment. */
   env: Record<string, string>;
   /** Interrupts the child's descendants, as Ctrl-C at a terminal would. */

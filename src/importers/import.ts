@@ -19,7 +19,7 @@ export type TranscriptFormat = "claude-code" | "chat-json";
 
 export const TRANSCRIPT_FORMATS = Object.keys(IMPORTERS) as TranscriptFormat[];
 
-export interface ImportRequest {
+interface ImportRequest {
   from: TranscriptFormat;
   id: string;
   redact?: readonly RegExp[];
@@ -28,7 +28,7 @@ export interface ImportRequest {
 }
 
 /** A cassette that is made as it is read. `last` and `leftOut` are final once its steps have run out. */
-export interface Import {
+interface Import {
   cassette: LazyCassette;
   last(): Step;
   leftOut: LeftOutTally;

@@ -12,7 +12,7 @@ export class WrongKindError extends BlackboxError {
   }
 }
 
-export type FileKind = { name: string; advice?: string };
+type FileKind = { name: string; advice?: string };
 
 export const CASSETTE: FileKind = { name: "a cassette already", advice: "blackbox inspect shows it" };
 export const SESSION: FileKind = { name: "a Claude Code session", advice: "Use blackbox import --from claude-code" };

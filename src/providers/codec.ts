@@ -24,7 +24,7 @@ export interface Codec {
 }
 
 /** The readers may throw on a body that is not of their API. */
-export interface ReplyForm {
+interface ReplyForm {
   /** The neutral view of a plain response's body. */
   read(body: Loose): Pick<Reply, "parts" | "stop">;
   /** The body that says what these events say, however early they end. */
@@ -42,7 +42,7 @@ export interface ReplyForm {
 export type Loose = any;
 
 /** What a response is built from. Every tool call among the parts has an id. */
-export interface Draft {
+interface Draft {
   id: string;
   model: Json;
   parts: Part[];

@@ -4,7 +4,7 @@ import { isObject, type Json, mapFields } from "../core/json.ts";
  * `path` is the keys that lead to a value, each after a dot, with nothing for a place in a list: `.choices.delta`.
  * `lane` tells apart the choices, blocks and items that share a path.
  */
-export type Change = (value: Json, path: string, lane: string) => Json | undefined;
+type Change = (value: Json, path: string, lane: string) => Json | undefined;
 
 /** A copy of a value. Wherever `change` gives something, that takes the place of what was there. */
 export function rewrite<T extends Json>(root: T, change: Change): T {

@@ -16,7 +16,7 @@ const FIELDS = {
   error: /^(\.error)?\.message$/,
 };
 
-export type Field = keyof typeof FIELDS;
+type Field = keyof typeof FIELDS;
 
 /** Some events hold the whole reply, as it is so far. */
 const WRAPPER = /^\.(message|response)(?=\.)/;

@@ -111,7 +111,7 @@ export function changeResult(item: Loose, key: string, shapes: Shape[], nth: num
 }
 
 /** A provider's names for the neutral reasons to stop. The first name for a reason is the one that is written. */
-export type Stops = Record<string, string>;
+type Stops = Record<string, string>;
 
 export const readStop = (stops: Stops, name: unknown): string | undefined =>
   typeof name !== "string" || !name ? undefined : Object.hasOwn(stops, name) ? stops[name] : name;

@@ -7,6 +7,7 @@ import { providerFault } from "../cassette/outcome.ts";
 import { serializeCassette } from "../cassette/serialize.ts";
 import { BlackboxError } from "../core/errors.ts";
 import { parseJson } from "../core/parse_json.ts";
+import { stemOf } from "../core/paths.ts";
 import { asyncContext } from "../host/async_context.ts";
 import { mayReadEnv, readEnv } from "../host/env.ts";
 import { basename, exists, pathOf, readText, replaceFile } from "../host/files.ts";
@@ -27,7 +28,7 @@ export async function withCassette<Result>(
   const recording = !exists(path);
   if (recording) checkMayRecord(path);
   const mode: Options = recording
-    ? { ...options, mode: "record", id: basename(path).replace(/\.json$/i, "") }
+    ? { ...options, mode: "record", id: stemOf(basename(path)) }
     : { ...options, mode: "replay", cassette: parseJson(readText(path), path) };
   const { session: { finish, ...bb }, abandon } = inProcess(mode, asyncContext, nativeSha256, path);
 

@@ -1,7 +1,7 @@
 /** How far ahead to look for the place where two runs do the same kind of thing again. */
 const REACH = 40;
 
-export type Pair = [left: number | undefined, right: number | undefined];
+type Pair = [left: number | undefined, right: number | undefined];
 
 /**
  * Pairs up the positions of two lists from `start` on, so that a step that only one run took does not shift all the

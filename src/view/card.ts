@@ -16,7 +16,7 @@ export interface Block {
 }
 
 /** Content that shows once it is opened, or when a search finds something in it. */
-export interface Fold {
+interface Fold {
   title: string;
   blocks: Block[];
 }

@@ -1,6 +1,7 @@
 import type { Step, ToolResult } from "../cassette/format.ts";
 import { restoreKeyOrder } from "../cassette/key_order.ts";
 import { decodeValue } from "../cassette/values.ts";
+import { stemOf } from "../core/paths.ts";
 import { shellQuote } from "../core/words.ts";
 
 /** What the command line said of a cassette. Nothing here may come from the cassette itself. */
@@ -23,7 +24,7 @@ export function forkCommand({ index, payload }: Step<"tool_result">, { path, pro
   const recorded = plainJson(payload)?.replace(UNSEEN, escaped);
   const value = recorded && recorded.length <= LONGEST_INLINE ? recorded : "@result.json";
   const from = path.startsWith("-") ? `./${path}` : path;
-  const out = `${from.replace(/\.json$/i, "")}-fork.json`;
+  const out = `${stemOf(from)}-fork.json`;
   const words = ["blackbox", "fork", from, "--at", String(index), "--set", value, "--out", out, "--live", "--"];
   // A shell refuses the placeholder, so a command that was not finished runs nothing.
   return [...words, ...program].map(shellQuote).join(" ") + (program.length > 0 ? "" : " <your command>");

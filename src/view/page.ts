@@ -20,7 +20,7 @@ const ICON = "data:image/svg+xml," + encodeURIComponent(
   `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><rect width="8" height="8" rx="2" fill="#f26b1d"/></svg>`,
 );
 
-export interface PageParts {
+interface PageParts {
   title: string;
   /** The source of the page's own modules from browser/, each after those that it imports. */
   main: string | string[];

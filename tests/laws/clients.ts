@@ -20,7 +20,7 @@ const OPTIONS = { apiKey: API_KEY, maxRetries: 0, timeout: 600_000 };
 const openai = (fetch) => new OpenAI({ ...OPTIONS, baseURL: `${BASE_URL}/v1`, fetch });
 
 /** For each API, sends a body through the provider's own SDK. */
-export const SEND = {
+const SEND = {
   "anthropic": (fetch, body) => new Anthropic({ ...OPTIONS, baseURL: BASE_URL, fetch }).messages.create(body),
   "openai-chat": (fetch, body) => openai(fetch).chat.completions.create(body),
   "openai-responses": (fetch, body) => openai(fetch).responses.create(body),

@@ -5,7 +5,7 @@ import { CHROMIUM, QUIET_FLAGS } from "../../scripts/chromium.ts";
 export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
 
 /** Chromium, with its own background traffic off and `home` as its home. */
-export function launchBrowser(home) {
+function launchBrowser(home) {
   return chromium.launch({
     executablePath: CHROMIUM,
     args: QUIET_FLAGS,

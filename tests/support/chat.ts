@@ -33,7 +33,7 @@ export async function ask(bb, prompt, settings = {}) {
 }
 
 /** Runs an agent in-process and finishes with its result. The cassette is as a file would give it back. */
-export async function run(agent, options) {
+async function run(agent, options) {
   const bb = blackbox(options);
   const result = await agent(bb);
   return { result, cassette: JSON.parse(JSON.stringify(await bb.finish({ result }))) };

@@ -1,5 +1,4 @@
 // How often `blame` ranks a planted cause first, with a model that is wrong one time in ten.
-// Alone: deno task build && deno run -A scripts/bench/blame/accuracy.ts
 import { join } from "node:path";
 import { seededRandom } from "../../seeded_random.ts";
 import type { Row } from "../row.ts";
@@ -71,5 +70,3 @@ export async function benchBlame(): Promise<Row[]> {
     holds: totals.first >= GOAL,
   }];
 }
-
-if (import.meta.main) console.log(await benchBlame());

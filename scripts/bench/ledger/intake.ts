@@ -1,5 +1,4 @@
 // Hook events from 8 sessions at once, each on its own connection and synced before its answer.
-// Alone: deno task build && deno run -A scripts/bench/ledger/intake.ts
 import { everydayEvent, Rig } from "../../recorder_rig.ts";
 import { atLeast, interleaved, type Row, timed } from "../row.ts";
 import { bareLoop } from "./bare_loop.ts";
@@ -31,5 +30,3 @@ export async function benchIntake(): Promise<Row[]> {
   const beside = `a loop that appends, signs and syncs one line (${rate(bare)})`;
   return [atLeast(GOAL, work, beside, bare / ours, "its rate")];
 }
-
-if (import.meta.main) console.log(await benchIntake());

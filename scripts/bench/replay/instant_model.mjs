@@ -27,7 +27,7 @@ export const TRIP_ANSWERS = [
   message(1, [{ type: "text", text: "Lisbon." }]),
 ];
 
-export const JSON_HEADERS = { "content-type": "application/json" };
+const JSON_HEADERS = { "content-type": "application/json" };
 
 /** A `fetch` that gives the answers in turn. */
 export function readyFetch(answers) {

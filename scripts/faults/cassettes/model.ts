@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const TURNS = 5;
 
 /** In its `call`th answer, after `share` (0 to 1) of the bytes, by a reset or by an orderly close. */
-export type Drop = { call: number; share: number; reset: boolean };
+type Drop = { call: number; share: number; reset: boolean };
 
 export interface Model extends Disposable {
   url: string;

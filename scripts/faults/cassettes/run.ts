@@ -86,7 +86,7 @@ function isFree(port: number): boolean {
   }
 }
 
-export async function eventually(complaint: string, holds: () => boolean, everyMs = 100): Promise<void> {
+async function eventually(complaint: string, holds: () => boolean, everyMs = 100): Promise<void> {
   for (const deadline = Date.now() + 60_000; !holds(); await sleep(everyMs)) {
     assert.ok(Date.now() < deadline, complaint);
   }

@@ -9,7 +9,7 @@ import { nativeSha256 } from "../../host/sha256.ts";
 import { maskerFor, runAgent } from "../run/run_agent.ts";
 import type { Judge } from "./judge.ts";
 
-export interface ForkerOptions extends Pick<ForkRequest, "ignore" | "tools" | "usage"> {
+interface ForkerOptions extends Pick<ForkRequest, "ignore" | "tools" | "usage"> {
   bad: Cassette;
   good: Cassette;
   program: string[];

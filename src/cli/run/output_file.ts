@@ -4,6 +4,7 @@ import { journalHeadLine, journalLine } from "../../cassette/journal.ts";
 import { runEndOf } from "../../cassette/outcome.ts";
 import { serializeCassette } from "../../cassette/serialize.ts";
 import { BlackboxError, messageOf } from "../../core/errors.ts";
+import { stemOf } from "../../core/paths.ts";
 import { shellQuote } from "../../core/words.ts";
 import { type AppendFile, checkWritable, createAppendFile, isRunning, ownPid } from "../../host/append_file.ts";
 import { attempt } from "../../host/failure.ts";
@@ -17,7 +18,7 @@ export interface Saved {
   cassette: Cassette;
 }
 
-export const idFromPath = (path: string): string => basename(path).replace(/\.json$/i, "");
+export const idFromPath = (path: string): string => stemOf(basename(path));
 
 /** The cassette that a run is writing. Until it is saved, its steps are in a journal beside it, which is also its lock. */
 export class OutputFile {
@@ -94,7 +95,7 @@ export function saveCassette(wanted: string, cassette: Cassette): Saved {
 
 function freePathFor(wanted: string): string {
   let path = wanted;
-  for (let n = 1; exists(path); n++) path = `${wanted.replace(/\.json$/i, "")}.incomplete${n > 1 ? `-${n}` : ""}.json`;
+  for (let n = 1; exists(path); n++) path = `${stemOf(wanted)}.incomplete${n > 1 ? `-${n}` : ""}.json`;
   return path;
 }
 

@@ -4,7 +4,7 @@ import { count, shorten } from "../../core/words.ts";
 import { explainDifference } from "../../engine/explain.ts";
 import type { Drift } from "../../engine/playback.ts";
 import { statusText } from "../show_cassette.ts";
-import { FAIL, headline, oneLine, paint, report } from "../terminal.ts";
+import { FAIL, headline, oneLine, paint, report, resultOf } from "../terminal.ts";
 import type { Saved } from "./output_file.ts";
 import type { AgentResult } from "./run_agent.ts";
 import type { WrittenRun } from "./write_run.ts";
@@ -48,7 +48,7 @@ function maskedSteps({ cassette }: Saved): string {
 }
 
 export function reportJson(fields: object): void {
-  report(JSON.stringify({ schema: "blackbox.cli/v1", ...fields }));
+  report(JSON.stringify(resultOf(fields)));
 }
 
 /** Every difference that a replay went on past, grouped by path. */

@@ -9,7 +9,7 @@ export interface WrittenRun extends AgentResult {
   saved?: Saved;
 }
 
-export interface WriteOptions {
+interface WriteOptions {
   usage?: boolean;
   /** Whether the run is worth its file. By default it is if it has a step of its own. */
   keep?(result: AgentResult): boolean;

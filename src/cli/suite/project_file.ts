@@ -19,7 +19,7 @@ export interface Agent {
   redact: RegExp[];
 }
 
-export interface Project {
+interface Project {
   dir?: string;
   agentFor(cassettePath: string): Agent | undefined;
 }

@@ -3,7 +3,7 @@ import type { Machine } from "../../../audit/machine.ts";
 import type { Pin } from "../../../audit/pins.ts";
 import { maskSecrets } from "../../../core/secrets.ts";
 import { count } from "../../../core/words.ts";
-import { FAIL, headline, oneLine, paint, PASS, print, printJson } from "../../terminal.ts";
+import { FAIL, headline, oneLine, paint, PASS, print, printResult } from "../../terminal.ts";
 
 export interface AuditReport extends Audit {
   command: string;
@@ -18,16 +18,14 @@ export interface AuditReport extends Audit {
 const COLOURS = { high: "red", medium: "yellow", low: "dim" } as const;
 
 // Names and paths come from the files under audit, so anything may be in them.
-const masked = (text: string): string => maskSecrets(text, () => "[secret]");
 const shown = (text: string): string =>
-  oneLine(masked(text)).replace(
+  oneLine(maskSecrets(text)).replace(
     /\p{Default_Ignorable_Code_Point}/gu,
     (mark) => `\\u{${mark.codePointAt(0)!.toString(16)}}`,
   );
 
 export function printAuditJson({ kind, subjects, unreadable, removed, pinning, failOn, ok }: AuditReport): void {
   const document = {
-    schema: "blackbox.cli/v1",
     ok,
     fail_on: failOn,
     pinned: pinning === "done",
@@ -38,7 +36,9 @@ export function printAuditJson({ kind, subjects, unreadable, removed, pinning, f
     removed: removed.map(({ name, agent, scope, owner }) => ({ name, agent, scope, owner })),
     unreadable,
   };
-  printJson(JSON.parse(JSON.stringify(document, (_, value) => typeof value === "string" ? masked(value) : value)));
+  printResult(
+    JSON.parse(JSON.stringify(document, (_, value) => typeof value === "string" ? maskSecrets(value) : value)),
+  );
 }
 
 export function printAudit(report: AuditReport, machine: Machine): void {

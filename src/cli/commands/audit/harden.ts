@@ -10,7 +10,7 @@ import { runningProgram, surveyMachine } from "../../../host/harden_survey.ts";
 import { selfCommand } from "../../../host/process.ts";
 import { currentHome, currentPort } from "../../../host/recorder_home.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { headline, paint, print, printJson, report } from "../../terminal.ts";
+import { headline, paint, print, printResult, report } from "../../terminal.ts";
 import { describeAction } from "./describe_action.ts";
 
 export default defineCommand({
@@ -40,7 +40,7 @@ export default defineCommand({
 
     const say = flags.json ? report : print;
     if (acts) await perform(steps, survey.system, say);
-    if (flags.json) return printJson({ schema: "blackbox.cli/v1", done: acts, steps });
+    if (flags.json) return printResult({ done: acts, steps });
     if (!acts) {
       printPlan(steps);
       return print(headline("harden", `nothing has changed. To carry this out:\n  ${again("--apply")}`));

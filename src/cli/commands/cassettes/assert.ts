@@ -8,7 +8,7 @@ import { outcomeOf } from "../../../cassette/outcome.ts";
 import { count } from "../../../core/words.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { EXPECT_FLAGS, expectationsFrom } from "../../expect_flags.ts";
-import { FAIL, headline, oneLine, paint, PASS, print, printJson } from "../../terminal.ts";
+import { FAIL, headline, oneLine, paint, PASS, print, printResult } from "../../terminal.ts";
 import { cassettePath, TRACE_FLAG } from "./cassette_argument.ts";
 import { verifiedOrReported } from "./verified.ts";
 
@@ -29,7 +29,7 @@ export default defineCommand({
     const outcome = outcomeOf(opened.cassette.steps);
     const checks = checkExpectations(outcome, expectations);
     const failures = checks.filter((check) => !check.holds).length;
-    if (flags.json) printJson({ schema: "blackbox.cli/v1", ok: failures === 0, path, outcome, checks });
+    if (flags.json) printResult({ ok: failures === 0, path, outcome, checks });
     else {
       const verdict = failures > 0
         ? `${FAIL}  ${oneLine(path)} misses ${failures} of ${count(checks.length, "expectation")}`

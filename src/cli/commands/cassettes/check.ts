@@ -2,7 +2,7 @@ import { blackbox } from "../../../../sdk.ts";
 import { selfCheck } from "../../../demo/self_check.ts";
 import { nativeSha256 } from "../../../host/sha256.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { columns, FAIL, headline, oneLine, paint, PASS, print, printJson } from "../../terminal.ts";
+import { columns, FAIL, headline, oneLine, paint, PASS, print, printResult } from "../../terminal.ts";
 import { saveInto } from "./save_into.ts";
 
 export default defineCommand({
@@ -19,7 +19,7 @@ export default defineCommand({
     const { stages, cassettes } = await selfCheck(blackbox, nativeSha256);
     const written = dir === undefined ? [] : cassettes.map((cassette) => saveInto(dir, cassette));
     const failed = stages.find((stage) => !stage.ok);
-    if (json) printJson({ schema: "blackbox.cli/v1", ok: !failed, stages, written });
+    if (json) printResult({ ok: !failed, stages, written });
     else {
       const mark = (ok: boolean): string => ok ? paint("green", "✓") : paint("red", "✗");
       print(columns(stages.map(({ name, ok, detail }) => [`${mark(ok)} ${name}`, oneLine(detail)]), "  "));

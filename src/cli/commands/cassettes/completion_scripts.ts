@@ -2,7 +2,7 @@ import { shellQuote } from "../../../core/words.ts";
 import type { Flag } from "../../command.ts";
 
 /** What can be typed after `blackbox <name>`, besides files. */
-export interface Completable {
+interface Completable {
   name: string;
   summary: string;
   words: string[];

@@ -5,7 +5,7 @@ import { count, shellQuote } from "../../../core/words.ts";
 import { DEMO_PROMPTS, demoModel, runDemoAgent } from "../../../demo/agent.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { statusText } from "../../show_cassette.ts";
-import { headline, oneLine, print, printJson } from "../../terminal.ts";
+import { headline, oneLine, print, printResult } from "../../terminal.ts";
 import { demoLedgerCommand, LEDGER_DEMO_FLAGS } from "../ledger/demo_ledger.ts";
 import { saveInto } from "./save_into.ts";
 
@@ -37,7 +37,7 @@ export default defineCommand({
       const { id, steps } = cassette;
       written.push({ path: saveInto(dir, cassette), id, steps: steps.length, outcome: outcomeOf(steps) });
     }
-    if (flags.json) return printJson({ schema: "blackbox.cli/v1", cassettes: written });
+    if (flags.json) return printResult({ cassettes: written });
     for (const { path, steps, outcome } of written) {
       print(headline("demo", `wrote ${oneLine(path)} (${count(steps, "step")}, ${statusText(outcome)})`));
     }

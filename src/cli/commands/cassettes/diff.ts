@@ -8,7 +8,7 @@ import { required } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { loadUsage, openCassette } from "../../load_cassette.ts";
 import { statusText, toolsText } from "../../show_cassette.ts";
-import { oneLine, paint, print, printJson } from "../../terminal.ts";
+import { oneLine, paint, print, printResult } from "../../terminal.ts";
 import { totalUsage, usageText } from "../../usage_text.ts";
 
 export default defineCommand({
@@ -35,8 +35,7 @@ export default defineCommand({
     const [parentUsage, childUsage] = [loadUsage(parentPath, parent.cassette), loadUsage(childPath, child.cassette)]
       .map((usage) => usage && totalUsage(usage));
     if (flags.json) {
-      return printJson({
-        schema: "blackbox.cli/v1",
+      return printResult({
         semantic: flags.semantic,
         identical: !diff.divergence,
         divergence: diff.divergence,

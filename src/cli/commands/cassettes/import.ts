@@ -10,7 +10,7 @@ import { required } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { patternsOf } from "../../run/flags.ts";
 import { checkReplaceable, idFromPath } from "../../run/output_file.ts";
-import { columns, headline, oneLine, print, printJson } from "../../terminal.ts";
+import { columns, headline, oneLine, print, printResult } from "../../terminal.ts";
 
 export default defineCommand({
   usage: ["import --from claude-code|chat-json --in <file> --out <cassette.json> [--id <trace-id>]"],
@@ -46,7 +46,7 @@ export default defineCommand({
     const last = imported.last();
 
     const [steps, { status }, leftOut] = [last.index + 1, outcomeOf([last]), imported.leftOut.rows()];
-    if (flags.json) return printJson({ schema: "blackbox.cli/v1", path: out, id, steps, status, leftOut });
+    if (flags.json) return printResult({ path: out, id, steps, status, leftOut });
     print(headline("import", `wrote ${oneLine(out)} (${count(steps, "step")}, ${status})`));
     if (leftOut.length === 0) return;
     print(`Left out ${count(leftOut.reduce((sum, row) => sum + row.count, 0), "line")}:`);

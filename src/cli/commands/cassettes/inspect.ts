@@ -7,7 +7,7 @@ import { wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { loadUsage, openCassette } from "../../load_cassette.ts";
 import { labelled, showCassette } from "../../show_cassette.ts";
-import { headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { headline, oneLine, paint, print, printJson, printResult } from "../../terminal.ts";
 import { usageText } from "../../usage_text.ts";
 import { cassettePath, TRACE_FLAG } from "./cassette_argument.ts";
 
@@ -43,7 +43,7 @@ function showStep(path: string, index: number, json: boolean): void {
   const request = type === "model_input" ? requestAt(steps, index) : undefined;
   if (json) {
     const shown = { index, type, timestamp, payload, prevHash, hash };
-    return printJson({ schema: "blackbox.cli/v1", path, version, step: shown, request, usage });
+    return printResult({ path, version, step: shown, request, usage });
   }
   print(headline("inspect", `step ${index} of ${oneLine(path)}`));
   print(labelled([

@@ -9,7 +9,7 @@ import { eitherWay } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { loadCassette } from "../../load_cassette.ts";
 import { toolsText } from "../../show_cassette.ts";
-import { columns, headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { columns, headline, oneLine, paint, print, printResult } from "../../terminal.ts";
 
 type Listed = Pick<Outcome, "status" | "tools"> & {
   file: string;
@@ -35,7 +35,7 @@ export default defineCommand({
     const { listed, skipped } = readFolder(dir);
     const tree = underParents(listed);
     if (flags.json) {
-      return printJson({ schema: "blackbox.cli/v1", dir, cassettes: tree.map(([cassette]) => cassette), skipped });
+      return printResult({ dir, cassettes: tree.map(([cassette]) => cassette), skipped });
     }
     print(headline("list", `${count(listed.length, "cassette")} in ${oneLine(dir)}`));
     const titles = ["ID", "STEPS", "STATUS", "TOOLS", "CREATED (UTC)", "FILE"].map((title) => paint("dim", title));

@@ -1,7 +1,7 @@
 import { CassetteError } from "../../../cassette/read.ts";
 import type { OpenedCassette } from "../../../importers/either_version.ts";
 import { openCassette } from "../../load_cassette.ts";
-import { FAIL, headline, oneLine, print, printJson } from "../../terminal.ts";
+import { FAIL, headline, oneLine, print, printResult } from "../../terminal.ts";
 
 /** The cassette, if it passes every check. If not, prints the verdict of `command`. */
 export function verifiedOrReported(path: string, command: string, json: boolean): OpenedCassette | undefined {
@@ -10,7 +10,7 @@ export function verifiedOrReported(path: string, command: string, json: boolean)
   } catch (error) {
     if (!(error instanceof CassetteError)) throw error;
     const { problem, step } = error;
-    if (json) printJson({ schema: "blackbox.cli/v1", ok: false, path, step, problem });
+    if (json) printResult({ ok: false, path, step, problem });
     else print(headline(command, `${FAIL}  ${oneLine(`${path}: ${problem}`)}. Restore the file, or record it again.`));
   }
 }

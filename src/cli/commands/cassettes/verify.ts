@@ -3,7 +3,7 @@ import { UsageError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import { eitherWay, required } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { headline, oneLine, PASS, print, printJson } from "../../terminal.ts";
+import { headline, oneLine, PASS, print, printResult } from "../../terminal.ts";
 import { isLedger, LEDGER_VERIFY_FLAGS, verifyLedgerCommand } from "../ledger/verify_ledger.ts";
 import { TRACE_FLAG } from "./cassette_argument.ts";
 import { verifiedOrReported } from "./verified.ts";
@@ -34,7 +34,7 @@ function verifyCassette(path: string, json: boolean): number {
   const { status } = outcomeOf(steps);
   const checks = version === 1 ? "schema, hash chain, seal" : "version-2 schema, hash chain";
   const verdict = `${oneLine(path)} (${count(steps.length, "step")}, ${status}): ${checks}, neutrality, replayability`;
-  if (json) printJson({ schema: "blackbox.cli/v1", ok: true, path, version, id, steps: steps.length, status });
+  if (json) printResult({ ok: true, path, version, id, steps: steps.length, status });
   else print(headline("verify", `${PASS}  ${verdict}`));
   return 0;
 }

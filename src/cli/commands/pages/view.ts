@@ -1,4 +1,5 @@
 import { BlackboxError } from "../../../core/errors.ts";
+import { stemOf } from "../../../core/paths.ts";
 import { count } from "../../../core/words.ts";
 import { openInBrowser } from "../../../host/browser.ts";
 import { isSameFile, replaceFile } from "../../../host/files.ts";
@@ -26,7 +27,7 @@ export default defineCommand({
 
   async run({ flags, positionals, program }) {
     const first = required(positionals[0], "the cassette to view");
-    const out = required(flags.out ?? `${first.replace(/\.json$/i, "")}.html`, "a path after --out");
+    const out = required(flags.out ?? `${stemOf(first)}.html`, "a path after --out");
     if (positionals.some((path) => isSameFile(path, out))) {
       throw new BlackboxError(`Cannot write the page to ${out}: that is the cassette. Give --out another path.`);
     }

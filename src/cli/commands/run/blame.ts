@@ -2,6 +2,7 @@ import { expectedCalls, search } from "../../../blame/search.ts";
 import { findSuspects } from "../../../blame/suspects.ts";
 import { rateOf } from "../../../blame/tally.ts";
 import { BlackboxError, UsageError } from "../../../core/errors.ts";
+import { stemOf } from "../../../core/paths.ts";
 import { count } from "../../../core/words.ts";
 import { hasUnwrappedTools } from "../../../engine/plans.ts";
 import { isSameFile } from "../../../host/files.ts";
@@ -14,7 +15,7 @@ import { EXPECT_FLAGS, expectationsFrom } from "../../expect_flags.ts";
 import { loadCassette, loadUsage } from "../../load_cassette.ts";
 import { AGENT_FLAGS, IGNORE_FLAGS, ignoreOf, JOBS_FLAG, jobsOf, patternsOf, programOf } from "../../run/flags.ts";
 import { idFromPath, OutputFile, saveCassette } from "../../run/output_file.ts";
-import { headline, print, printJson, progress, report } from "../../terminal.ts";
+import { headline, print, printResult, progress, report } from "../../terminal.ts";
 
 export default defineCommand({
   usage: ["blame <bad.json> --good <good.json> (--expect-… | --check <command>) --live -- <command...>"],
@@ -64,7 +65,7 @@ export default defineCommand({
     };
     const [trials, jobs] = [wholeNumber(flags.trials ?? "5", "--trials", 1, 1000), jobsOf(flags.jobs)];
     const givenBudget = flags.budget === undefined ? undefined : wholeNumber(flags.budget, "--budget", 1);
-    const out = flags.out ?? `${badPath.replace(/\.json$/i, "")}.blame.json`;
+    const out = flags.out ?? `${stemOf(badPath)}.blame.json`;
 
     const [bad, good] = [loadCassette(badPath), loadCassette(goodPath)];
     if (isSameFile(out, badPath) || isSameFile(out, goodPath)) {
@@ -130,7 +131,7 @@ export default defineCommand({
       }));
       const control = { trials: findings.control, ...rateOf(findings.control) };
       const obstacles = Array.from(forker.obstacles, ([message, forks]) => ({ message, forks }));
-      printJson({ schema: "blackbox.cli/v1", cause: cause?.step ?? null, kept, ranking, control, obstacles, ...spent });
+      printResult({ cause: cause?.step ?? null, kept, ranking, control, obstacles, ...spent });
     } else {
       print(`${rankingTable(findings)}\n\n${conclusion(findings)}`);
       if (kept) print(`The fork that shows it is kept as ${kept}.`);

@@ -4,6 +4,7 @@ import { textOf } from "../../../cassette/messages.ts";
 import { outcomeOf } from "../../../cassette/outcome.ts";
 import { requestAt } from "../../../cassette/requests.ts";
 import { BlackboxError, UsageError } from "../../../core/errors.ts";
+import { stemOf } from "../../../core/paths.ts";
 import { shellQuote } from "../../../core/words.ts";
 import { demoModel, runDemoAgent } from "../../../demo/agent.ts";
 import { required, wholeNumber } from "../../arguments.ts";
@@ -11,7 +12,7 @@ import { loadCassette } from "../../load_cassette.ts";
 import { jsonOfFlag } from "../../run/json_flag.ts";
 import { idFromPath, OutputFile, saveCassette } from "../../run/output_file.ts";
 import { describeSaved, savedJson } from "../../run/verdicts.ts";
-import { headline, oneLine, print, printJson } from "../../terminal.ts";
+import { headline, oneLine, print, printResult } from "../../terminal.ts";
 
 interface DemoFlags {
   "mutation-step"?: string;
@@ -35,7 +36,7 @@ export async function forkDemo(path: string, flags: DemoFlags): Promise<void> {
   const newPrompt = byPrompt ? required(flags.prompt, "--prompt") : undefined;
   const cassette = loadCassette(path);
   const prompt = demoPromptOf(cassette, path);
-  const out = flags.out ?? `${path.replace(/\.json$/i, "")}-fork.json`;
+  const out = flags.out ?? `${stemOf(path)}-fork.json`;
   OutputFile.check(out);
 
   const at = step === undefined ? "search" : wholeNumber(step, "--mutation-step");
@@ -45,7 +46,7 @@ export async function forkDemo(path: string, flags: DemoFlags): Promise<void> {
   const bb = blackbox({ mode: "fork", cassette, id: flags.id || idFromPath(out), fetch: demoModel, ...change });
   const saved = saveCassette(out, await runDemoAgent(bb, newPrompt ?? prompt));
 
-  if (flags.json) return printJson({ schema: "blackbox.cli/v1", ok: true, cassette: savedJson(saved) });
+  if (flags.json) return printResult({ ok: true, cassette: savedJson(saved) });
   const { finalAnswer, message } = outcomeOf(saved.cassette.steps);
   const what = byPrompt ? "the run is new from your prompt on" : `step ${saved.cassette.forkedAt} has the new result`;
   print(oneLine(finalAnswer ?? message ?? ""));

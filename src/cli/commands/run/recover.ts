@@ -9,7 +9,7 @@ import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { journalPathOf, writerOf } from "../../run/journal_notice.ts";
 import { checkIsCassetteOrFree, checkReplaceable, clearDrafts, saveCassette } from "../../run/output_file.ts";
 import { describeSaved, savedJson } from "../../run/verdicts.ts";
-import { headline, print, printJson, report } from "../../terminal.ts";
+import { headline, print, printResult, report } from "../../terminal.ts";
 
 export default defineCommand({
   usage: ["recover <cassette.json> [--out <path>]"],
@@ -44,7 +44,7 @@ export default defineCommand({
       report(messageOf(error));
     }
 
-    if (flags.json) return printJson({ schema: "blackbox.cli/v1", cassette: saved ? savedJson(saved) : null });
+    if (flags.json) return printResult({ cassette: saved ? savedJson(saved) : null });
     print(headline("recover", saved ? describeSaved(saved) : `${journal} held no step, so nothing was written`));
   },
 });

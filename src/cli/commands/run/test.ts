@@ -9,7 +9,7 @@ import { type CaseResult, runCase } from "../../suite/cases.ts";
 import { findCassettes } from "../../suite/find_cassettes.ts";
 import { junitReport } from "../../suite/junit.ts";
 import { type Agent, PROJECT_FILE, readProject } from "../../suite/project_file.ts";
-import { FAIL, headline, oneLine, paint, PASS, print, printJson } from "../../terminal.ts";
+import { FAIL, headline, oneLine, paint, PASS, print, printResult } from "../../terminal.ts";
 
 export default defineCommand({
   usage: ["test [dir] [--junit <path>] [--update] [-- <command...>]"],
@@ -68,8 +68,7 @@ export default defineCommand({
     const [passed, failed, updated] = (["passed", "failed", "updated"] as const)
       .map((wanted) => results.filter(({ verdict }) => verdict === wanted).length) as [number, number, number];
     if (flags.json) {
-      printJson({
-        schema: "blackbox.cli/v1",
+      printResult({
         ok: failed === 0,
         passed,
         failed,
