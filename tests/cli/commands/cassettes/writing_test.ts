@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { INSTRUCTIONS, QUESTION } from "../../../examples/trip.mjs";
-import { assertCassette } from "../../../mod.ts";
-import { ROOT, sandbox } from "../../support/sandbox.ts";
+import { INSTRUCTIONS, QUESTION } from "../../../../examples/trip.mjs";
+import { assertCassette } from "../../../../mod.ts";
+import { ROOT, sandbox } from "../../../support/sandbox.ts";
 
 const line = (type, content) => JSON.stringify({ type, sessionId: "s", message: { role: type, content } });
 const SESSION = ['{"type":"summary","leafUuid":"x"}', line("user", "Hi"), line("assistant", "Hello")].join("\r\n");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { onPath, testWith } from "../../support/needs.ts";
-import { sandbox } from "../../support/sandbox.ts";
+import { onPath, testWith } from "../../../support/needs.ts";
+import { sandbox } from "../../../support/sandbox.ts";
 
 const CASES = [
   ["ver", ["verify"]],

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { fileText, sealed, tripSteps } from "../../support/cassettes.ts";
-import { sandbox } from "../../support/sandbox.ts";
+import { fileText, sealed, tripSteps } from "../../../support/cassettes.ts";
+import { sandbox } from "../../../support/sandbox.ts";
 
 const TRIP = sealed(tripSteps({ answer: "Lisbon: 24°C and sunny beats Oslo's rain." }));
 const STORM = sealed(tripSteps({ lisbon: { tempC: 9, sky: "storm" }, answer: "Neither is great." }), {
