@@ -25,8 +25,7 @@ const TOKEN_SHAPES = [
 // A token starts a word, which may follow a diff's sign, an escape such as `\n` or `%20`, or a terminal colour.
 const WORD_START = String
   .raw`(?<=(?:^|[^\w+-]|\\[nrt]| KEY-----)[+-]?|\\u[\da-f]{4}|%[\dA-F]{2}|\[[\d;]{1,9}m)(?!(?<=\\)[nr])`;
-const ANY_SHAPE = TOKEN_SHAPES.map((shape) => shape.source).join("|");
-const TOKEN = new RegExp(`${WORD_START}(?:${ANY_SHAPE})[\\w-]*`, "g");
+const TOKEN = new RegExp(`${WORD_START}(?:${TOKEN_SHAPES.map((shape) => shape.source).join("|")})[\\w-]*`, "g");
 
 /** Credentials that only their surroundings give away. The last group of each is the value. */
 const IN_CONTEXT = [
@@ -49,8 +48,10 @@ const ASSIGNED = new RegExp(
   "gi",
 );
 
-// Most text holds nothing, and one pass without look-behinds shows that several times sooner.
-const MAY_HOLD_ONE = new RegExp([ANY_SHAPE, "PRIVATE KEY", ...IN_CONTEXT.map(({ source }) => source)].join("|"));
+// Most text holds nothing, and one pass without look-behinds shows that several times sooner. A shape is cut at its
+// first open-ended run, which would be read again from every start within it.
+const BEGINNINGS = TOKEN_SHAPES.map(({ source }) => source.replace(/,\}.*/, "}"));
+const MAY_HOLD_ONE = new RegExp([...BEGINNINGS, "PRIVATE KEY", ...IN_CONTEXT.map(({ source }) => source)].join("|"));
 const MAY_NAME_ONE = /key|secret|pass|_pwd|_auth|token/i;
 
 /** Values that stand where a credential would, and are not one. */
