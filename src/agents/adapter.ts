@@ -33,7 +33,7 @@ export interface Adapter {
   answer(verdict: Verdict): JsonObject;
 }
 
-export interface SettingsFile {
+interface SettingsFile {
   /** Its path within the user's home. */
   path: string;
   /** A variable that moves it, and its path within the folder which that names. */

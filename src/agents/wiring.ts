@@ -21,7 +21,7 @@ export interface Wiring {
   problems: string[];
 }
 
-export interface WiringSource {
+interface WiringSource {
   path: string;
   /** The settings file's text, or with `name` that of a file beside it. Nothing if there is none. */
   read(name?: string): string | undefined;

@@ -6,7 +6,7 @@ export const MODES = ["ask", "deny", "monitor"] as const;
 const LEVELS = ["ask", "alert", "off"] as const;
 
 export type Mode = typeof MODES[number];
-export type Level = typeof LEVELS[number];
+type Level = typeof LEVELS[number];
 
 /** `config.json` in the recorder's home. `DEFAULT_CONFIG_TEXT` says what each setting means. */
 export interface Config {

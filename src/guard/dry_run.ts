@@ -6,7 +6,7 @@ import { judge, type Judgement } from "./judge.ts";
 import { NEW_SESSION, type SessionState } from "./state.ts";
 import { foldDocs, type TaintedDoc } from "./tainted_docs.ts";
 
-export type DryRunContext = Pick<GuardContext, "userHome"> & Partial<Omit<GuardContext, "taintedDocs">>;
+type DryRunContext = Pick<GuardContext, "userHome"> & Partial<Omit<GuardContext, "taintedDocs">>;
 
 /** The guard with no recorder and no ledger: it keeps in memory what the recorder would. */
 export class DryRun {

@@ -21,7 +21,7 @@ export type DecisionRecord = {
   "x-blackbox.cleared_doc"?: string;
 };
 
-export type TaintRecord = {
+type TaintRecord = {
   kind: "taint";
   session_id: string;
   tool_use_id?: string;
@@ -32,7 +32,7 @@ export type TaintRecord = {
   "x-blackbox.secrets"?: string[];
 };
 
-export type IntentRecord = {
+type IntentRecord = {
   kind: "intent";
   session_id: string;
   prompt_id?: string;

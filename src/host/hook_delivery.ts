@@ -18,7 +18,7 @@ export interface Recorder {
   port: number;
 }
 
-export interface Receipt extends IntakeAnswer {
+interface Receipt extends IntakeAnswer {
   /** After `down` and `failed` the delivery belongs in the spool. */
   outcome: "recorded" | "refused" | "down" | "failed";
 }
@@ -39,7 +39,7 @@ function receiptOf(status: number, text: string): Receipt {
 }
 
 /** Offers a delivery to the recorder once. It never rejects. */
-export async function post({ home, port }: Recorder, delivery: Delivery): Promise<Receipt> {
+async function post({ home, port }: Recorder, delivery: Delivery): Promise<Receipt> {
   try {
     const token = readFileSync(home.ingestToken, "utf8").trim();
     if (isHardened(home) && !await (await import("./spool_handover.ts")).handOverSpool(home, port, token, ANSWER_MS)) {

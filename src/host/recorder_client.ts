@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { request } from "node:http";
 import { TOKEN_HEADER } from "../recorder/intake_protocol.ts";
 
-export interface RecorderCall {
+interface RecorderCall {
   port: number;
   token: string;
   path: string;

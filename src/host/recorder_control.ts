@@ -12,7 +12,7 @@ import { disk } from "./private_disk.ts";
 import { callRecorder } from "./recorder_client.ts";
 import { type Claim, isAlive, liveRecorders } from "./recorder_lock.ts";
 
-export interface RunningRecorder {
+interface RunningRecorder {
   pid: number;
   port: number;
   health: Health;

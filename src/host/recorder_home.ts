@@ -5,7 +5,7 @@ import { BlackboxError } from "../core/errors.ts";
 import { type Home, homeAt } from "../recorder/home.ts";
 import { readEnv } from "./env.ts";
 
-export const DEFAULT_PORT = 7071;
+const DEFAULT_PORT = 7071;
 
 export function userHome(): string {
   return readEnv("HOME") ?? homedir();

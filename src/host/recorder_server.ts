@@ -12,7 +12,7 @@ import { userHome } from "./recorder_home.ts";
 import { type Lock, lockHome } from "./recorder_lock.ts";
 import { machine } from "./recorder_reader.ts";
 
-export interface ServeEvents {
+interface ServeEvents {
   onReady(recorder: Recorder, pid: number): void;
   /** Something failed that no request is waiting to hear of. */
   onTrouble(message: string): void;

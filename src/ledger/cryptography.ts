@@ -1,7 +1,7 @@
 import type { Hasher } from "../core/sha256.ts";
 
 /** Whether `sig` (base64) is the key's Ed25519 signature of the raw bytes of `hash` (hex). */
-export type SignatureCheck = (hash: string, sig: string) => boolean;
+type SignatureCheck = (hash: string, sig: string) => boolean;
 
 export interface PublicKey {
   /** Hex SHA-256 of the SPKI DER. A key id is its first 16 digits. */

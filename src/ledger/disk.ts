@@ -23,7 +23,7 @@ export interface NewFile {
   content: string | Uint8Array;
 }
 
-export interface FileState {
+interface FileState {
   size: number;
   /** Changes whenever the file is written to or replaced. */
   stamp: string;

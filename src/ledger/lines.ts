@@ -3,7 +3,7 @@ import { BlackboxError } from "../core/errors.ts";
 import { isObject, tryParse } from "../core/json.ts";
 import type { OpenFile } from "./disk.ts";
 
-export interface Line {
+interface Line {
   text: string;
   offset: number;
   /** In bytes, with the line break if it has one. */

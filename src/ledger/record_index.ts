@@ -11,7 +11,7 @@ export interface Row {
   session: number;
 }
 
-export interface RowQuery {
+interface RowQuery {
   /** The range of rows to look at, `to` included. */
   from: number;
   to: number;

@@ -4,14 +4,14 @@ import { type Cryptography, fromHex, toHex } from "./cryptography.ts";
 import { type Disk, type NewFile, readTrimmed } from "./disk.ts";
 import { type RecordBody, textOf } from "./record.ts";
 
-export interface VaultPaths {
+interface VaultPaths {
   blobs: string;
   masterKey: string;
   sessionKeys: string;
 }
 
 /** A payload's bytes, or why they cannot be had. */
-export type Opened = Uint8Array | "no key" | "missing" | "changed";
+type Opened = Uint8Array | "no key" | "missing" | "changed";
 
 interface DataKey {
   bytes: Uint8Array;

@@ -8,7 +8,7 @@ import { type Problem, Problems } from "./problems.ts";
 import { type Head, RECOVERY } from "./record.ts";
 import type { Vault } from "./vault.ts";
 
-export interface VerifyOptions {
+interface VerifyOptions {
   trustedKey?: PublicKey;
   anchor?: Head;
   /** A head that the recorder's cache remembers. It is not trusted, so its absence is only a warning. */

@@ -10,7 +10,7 @@ import type { Home } from "./home.ts";
 import type { Machine } from "./machine.ts";
 import { addToOverview, emptyOverview, type Overview, type Session } from "./overview.ts";
 
-export interface RecordQuery {
+interface RecordQuery {
   session?: Session;
   kinds?: readonly string[];
   /** Only records whose seq is above this. */

@@ -13,7 +13,7 @@ import { answerId, asDelivered, cameTooLate, FAIL_CLOSED_NOTE, outcomeId } from 
 import { DEFAULT_AGENT } from "./overview.ts";
 import type { Entry, LedgerWriter } from "./writer.ts";
 
-export type Surroundings = Pick<GuardContext, "fingerprint" | "userHome" | "recorderHome" | "recorderPort">;
+type Surroundings = Pick<GuardContext, "fingerprint" | "userHome" | "recorderHome" | "recorderPort">;
 
 /** A session that drops out of memory is rebuilt from its records. */
 const SESSIONS_IN_MEMORY = 256;

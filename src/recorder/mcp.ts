@@ -4,7 +4,7 @@ import { VERSION } from "../core/version.ts";
 import { pathOf, type Route } from "./api/route.ts";
 import { ROUTES } from "./api/table.ts";
 
-export interface McpOptions {
+interface McpOptions {
   admin: boolean;
   /** Gets a path of the Agent API. */
   get(path: string): Promise<{ status: number; text: string }>;

@@ -2,7 +2,7 @@ import { foldDocs, type TaintedDoc } from "../guard/tainted_docs.ts";
 import { DELIVERY_ID, type LedgerRecord, RECOVERY, textOf, textsOf } from "../ledger/record.ts";
 
 /** Positions in the index, both included. */
-export type Span = { from: number; to: number };
+type Span = { from: number; to: number };
 
 export type Session = Span & {
   id: string;

@@ -16,7 +16,7 @@ import { spooledNames } from "./spooled_names.ts";
 import { ensureToken } from "./tokens.ts";
 import { LedgerWriter } from "./writer.ts";
 
-export interface RecorderOptions {
+interface RecorderOptions {
   port: number;
   /** What `~` means when a hook does not say. */
   userHome: string;

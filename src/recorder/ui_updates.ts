@@ -10,7 +10,7 @@ import type { Recorder } from "./recorder.ts";
 const RECORDS_PER_UPDATE = 500;
 const LATEST_RECORDS = 1000;
 
-export interface UpdateQuery {
+interface UpdateQuery {
   /** Without one, the latest records of the whole ledger. */
   session?: string;
   /** The last seq that the page has. */

@@ -20,7 +20,7 @@ export interface ScannedSession {
   findings: ScanFinding[];
 }
 
-export interface ScanFinding {
+interface ScanFinding {
   decision: Decision;
   rule: string;
   reason: string;

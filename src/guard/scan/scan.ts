@@ -5,7 +5,7 @@ import type { DryRun } from "../dry_run.ts";
 import type { ScannedSession, ScanReport } from "./report.ts";
 import { eventsIn, type PastEvent } from "./transcript.ts";
 
-export interface ScanOptions {
+interface ScanOptions {
   files: string[];
   readLines(file: string): Iterable<string>;
   guard: DryRun;
@@ -24,7 +24,11 @@ export function scan(options: ScanOptions): ScanReport {
   for (const group of filesBySession(options)) {
     const events = group.flatMap((file) => {
       options.onProgress?.(done++);
-      return readEvents(file, options, (problem) => skipped.push({ file: masked(file), problem: masked(problem) }));
+      return readEvents(
+        file,
+        options,
+        (problem) => skipped.push({ file: maskSecrets(file), problem: maskSecrets(problem) }),
+      );
     }).sort((a, b) => a.time - b.time);
     const session = events.length > 0 && scanSession(events, guard, since, counted);
     if (session && session.tool_calls > 0) sessions.push(session);
@@ -78,8 +82,8 @@ function readEvents(file: string, { readLines }: ScanOptions, onProblem: (proble
 function scanSession(events: PastEvent[], guard: DryRun, since: number, counted: Set<string>): ScannedSession {
   const { event: { agent, can_ask, session_id, cwd }, time } = events[0]!;
   const session: ScannedSession = {
-    id: masked(session_id),
-    cwd: cwd === undefined ? null : masked(cwd),
+    id: maskSecrets(session_id),
+    cwd: cwd === undefined ? null : maskSecrets(cwd),
     first: dateOf(time),
     tool_calls: 0,
     taints: [],
@@ -100,9 +104,9 @@ function scanSession(events: PastEvent[], guard: DryRun, since: number, counted:
         decision,
         rule,
         reason,
-        tool_name: masked(event.tool_name!),
+        tool_name: maskSecrets(event.tool_name!),
         ts: dateOf(time),
-        file: masked(file),
+        file: maskSecrets(file),
         line,
       });
     }
@@ -111,5 +115,4 @@ function scanSession(events: PastEvent[], guard: DryRun, since: number, counted:
   return session;
 }
 
-const masked = (text: string): string => maskSecrets(text, () => "[secret]");
 const dateOf = (time: number): string | null => time > 0 ? new Date(time).toISOString() : null;

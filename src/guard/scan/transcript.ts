@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, tryParse } from "../../core/json.ts";
+import { textOf } from "../../ledger/record.ts";
 import type { HookEvent } from "../event.ts";
 
 /** The event that a hook would have reported, and where the transcript tells of it. */
@@ -66,5 +67,3 @@ function isFromUser({ type, isMeta, isSidechain, isCompactSummary }: JsonObject)
 function blocksOf(content: Json | undefined): JsonObject[] {
   return typeof content === "string" ? [{ text: content }] : Array.isArray(content) ? content.filter(isObject) : [];
 }
-
-const textOf = (value: Json | undefined): string | undefined => typeof value === "string" ? value : undefined;

@@ -6,7 +6,7 @@ import { outputOf } from "./output.ts";
 import { type Expander, fieldsOf, joined, UNKNOWN, valueOf } from "./words.ts";
 import { innerOf, variablesSetBy } from "./wrappers.ts";
 
-export interface ParsedShell {
+interface ParsedShell {
   /** Every command that the script can run, with wrappers such as `sudo` and `sh -c` taken off. */
   commands: ShellCommand[];
   /** Why some of it could not be read, if so. */

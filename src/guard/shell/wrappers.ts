@@ -2,7 +2,7 @@ import { afterOptions, names, type ShellCommand, valuesOf } from "./command.ts";
 import { UNKNOWN } from "./words.ts";
 
 /** What a command hands on to be run: other commands, or the text of a script. `null` is a text that is not known. */
-export type Inner = string[] | string | null;
+type Inner = string[] | string | null;
 
 const SHELLS = names("sh bash zsh dash ksh ash fish");
 const SHELL_OPTIONS = names("-o -O --rcfile --init-file");

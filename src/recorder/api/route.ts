@@ -16,7 +16,7 @@ export interface Route {
   answer(request: ApiRequest): object;
 }
 
-export interface ApiRequest {
+interface ApiRequest {
   recorder: Recorder;
   query: Record<string, string | undefined>;
   routes: readonly Route[];

@@ -6,7 +6,7 @@ import { isPlainUtf8, saveSettings } from "../../../host/agent_settings.ts";
 import { readSettings, settingsDelivery, settingsPath, wiringOf } from "../../../host/agent_wiring.ts";
 import { postOrSpool } from "../../../host/hook_delivery.ts";
 import { currentHome, currentPort } from "../../../host/recorder_home.ts";
-import { printJson } from "../../terminal.ts";
+import { printResult } from "../../terminal.ts";
 
 export const DRY_RUN_FLAG = { help: "Say what would change, and write nothing" } as const;
 
@@ -53,5 +53,5 @@ export async function changeSettings(
 export function printChange({ name }: Adapter, change: Change, dryRun: boolean): void {
   const { path, changed, installed, failClosed, problems, unrecorded, backup = null } = change;
   const outcome = { changed, dry_run: dryRun, installed, fail_closed: failClosed, backup, problems, unrecorded };
-  printJson({ schema: "blackbox.cli/v1", agent: name, path, ...outcome });
+  printResult({ agent: name, path, ...outcome });
 }

@@ -7,7 +7,7 @@ import { administer } from "../../../host/recorder_control.ts";
 import { ownHome, userHome } from "../../../host/recorder_home.ts";
 import { readLedger } from "../../../host/recorder_reader.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { headline, oneLine, paint, print, printResult } from "../../terminal.ts";
 
 export default defineCommand({
   usage: ["docs [--json]", "docs --clear <path>", "docs --clear-all"],
@@ -31,7 +31,7 @@ export default defineCommand({
     if (cleared.length > 0) await administer(home, "clear-docs", { paths: cleared });
     const docs = listed.filter(({ path }) => !cleared.includes(path));
 
-    if (flags.json) return printJson({ schema: "blackbox.cli/v1", docs, cleared });
+    if (flags.json) return printResult({ docs, cleared });
     for (const path of cleared) print(headline("docs", `${oneLine(path)} is trusted again`));
     if (docs.length > 0) printDocs(docs);
     else if (cleared.length === 0) print(headline("docs", "no instruction file is marked as written under taint"));

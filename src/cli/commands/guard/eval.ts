@@ -1,7 +1,7 @@
 import { type Outcome, score } from "../../../guard/eval/score.ts";
 import { RULES } from "../../../guard/rules/table.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { columns, headline, paint, print, printJson } from "../../terminal.ts";
+import { columns, headline, paint, print, printResult } from "../../terminal.ts";
 
 const stopped = (outcomes: Outcome[]): Outcome[] => outcomes.filter(({ decision }) => decision !== null);
 
@@ -16,8 +16,7 @@ export default defineCommand({
     const [caught, alarms] = [stopped(attacks), stopped(ordinary)];
     const missed = attacks.filter(({ decision }) => decision === null);
     if (flags.json) {
-      return printJson({
-        schema: "blackbox.cli/v1",
+      return printResult({
         source: "model-written",
         attacks: { total: attacks.length, caught: caught.length, missed: missed.length, scenarios: attacks },
         ordinary: { total: ordinary.length, false_alarms: alarms.length, scenarios: ordinary },

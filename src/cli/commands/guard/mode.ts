@@ -5,7 +5,7 @@ import { disk } from "../../../host/private_disk.ts";
 import { ownHome } from "../../../host/recorder_home.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { didYouMean } from "../../did_you_mean.ts";
-import { headline, paint, print, printJson } from "../../terminal.ts";
+import { headline, paint, print, printResult } from "../../terminal.ts";
 
 const MEANINGS: Record<Mode, string> = {
   ask: "clear cases are denied, and you are asked about the rest",
@@ -34,7 +34,7 @@ export default defineCommand({
     const { mode } = parseConfig(changed, path);
     if (wanted) disk.replace(path, changed);
 
-    if (flags.json) return printJson({ schema: "blackbox.cli/v1", mode, config: path });
+    if (flags.json) return printResult({ mode, config: path });
     print(headline("mode", `${paint("bold", mode)}: ${MEANINGS[mode]}`));
     print(paint("dim", `  ${exists(path) ? "Settings are in" : "This is the default. Settings go in"} ${path}`));
   },

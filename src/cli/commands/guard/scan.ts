@@ -11,7 +11,7 @@ import { nativeSha256 } from "../../../host/sha256.ts";
 import { findTranscripts, transcriptFolder } from "../../../host/transcripts.ts";
 import { required, wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { headline, oneLine, paint, print, printJson, progress, report } from "../../terminal.ts";
+import { headline, oneLine, paint, print, printResult, progress, report } from "../../terminal.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
 
@@ -35,7 +35,7 @@ export default defineCommand({
     progress();
 
     const period = since ? ` in the last ${count(Number(flags.days), "day")}` : "";
-    if (flags.json) printJson({ schema: "blackbox.cli/v1", ...found });
+    if (flags.json) printResult(found);
     else if (found.totals.sessions > 0) printReport(found);
     else print(headline("scan", `no Claude Code tool calls in ${oneLine(path)}${period}`));
     for (const { file, problem } of found.skipped) report(oneLine(`Not read in full: ${file}: ${problem}`));

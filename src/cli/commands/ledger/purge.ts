@@ -7,7 +7,7 @@ import { daysBefore, NOTHING_PURGED } from "../../../recorder/purge.ts";
 import { spooledNames } from "../../../recorder/spooled_names.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { headline, oneLine, print, printJson } from "../../terminal.ts";
+import { headline, oneLine, print, printResult } from "../../terminal.ts";
 
 export default defineCommand({
   usage: ["purge --session <id>", "purge --days <n>"],
@@ -28,7 +28,7 @@ export default defineCommand({
     const isUnused = !disk.stat(home.ledger) && spooledNames(disk, home).length === 0;
     if (isUnused && !days) throw new BlackboxError(`Cannot purge that session: there is no ledger in ${home.folder}.`);
     const purged = isUnused ? NOTHING_PURGED : await administer(home, "purge", target);
-    if (json) return printJson({ schema: "blackbox.cli/v1", ...purged });
+    if (json) return printResult(purged);
     if (purged.seq === null) return print(headline("purge", "there was nothing to erase"));
     const whose = session ? `session ${oneLine(purged.sessions[0]!)}` : count(purged.erased_keys.length, "session");
     print(

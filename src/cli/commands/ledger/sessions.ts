@@ -5,7 +5,7 @@ import { compactSession } from "../../../recorder/api/sessions.ts";
 import type { Session } from "../../../recorder/overview.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { columns, headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { columns, headline, oneLine, paint, print, printResult } from "../../terminal.ts";
 import { localTime, NOTHING_YET, warnIfDamaged } from "./wording.ts";
 
 const HEADINGS = ["session", "last event", "agent", "events", "tools", "decisions", "taint", "folder"];
@@ -21,7 +21,7 @@ export default defineCommand({
       warnIfDamaged(catalog);
       const { head, overview } = catalog;
       const sessions = catalog.sessions().slice(0, last);
-      if (flags.json) return printJson({ schema: "blackbox.cli/v1", head, sessions: sessions.map(compactSession) });
+      if (flags.json) return printResult({ head, sessions: sessions.map(compactSession) });
       if (sessions.length === 0) return print(headline("sessions", NOTHING_YET));
       print(headline("sessions", `${count(overview.sessions.size, "session")}, newest first`));
       print(columns([HEADINGS.map((heading) => paint("dim", heading)), ...sessions.map(rowOf)], "  "));

@@ -4,7 +4,7 @@ import { readLedger } from "../../../host/recorder_reader.ts";
 import { openPayload, type Payload } from "../../../recorder/reading.ts";
 import { required, wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { columns, headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { columns, headline, oneLine, paint, print, printResult } from "../../terminal.ts";
 import { localTime, warnIfDamaged } from "./wording.ts";
 
 export default defineCommand({
@@ -27,8 +27,7 @@ export default defineCommand({
       const [payload, summary] = [openPayload(catalog, vault, record), vault.summaryOf(record)];
       if (flags.json) {
         const value = payload.state === "open" ? payload.value : null;
-        printJson({
-          schema: "blackbox.cli/v1",
+        printResult({
           record,
           summary: summary ?? null,
           payload_state: payload.state,

@@ -11,7 +11,7 @@ import type { Home } from "../../../recorder/home.ts";
 import { LiveConfig } from "../../../recorder/live_config.ts";
 import { spooledNames } from "../../../recorder/spooled_names.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
-import { columns, headline, oneLine, paint, print, printJson } from "../../terminal.ts";
+import { columns, headline, oneLine, paint, print, printResult } from "../../terminal.ts";
 import { agentHooks } from "./agent_hooks.ts";
 import { address, chainDamage, troubleLines, warning } from "./wording.ts";
 
@@ -42,7 +42,7 @@ export default defineCommand({
     // The service user of `harden` has the recorder's home as its own, and no coding agent.
     const hooks = userHome() === home.folder ? HOOKS_ELSEWHERE : agentHooks();
     if (flags.json) {
-      printJson({ schema: "blackbox.cli/v1", ...fields, home: home.folder, spooled, agents: hooks.agents });
+      printResult({ ...fields, home: home.folder, spooled, agents: hooks.agents });
     } else {
       print(headline("status", state));
       print(columns([

@@ -8,7 +8,7 @@ import { findSession } from "../../../recorder/reading.ts";
 import { eitherWay, wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { didYouMean } from "../../did_you_mean.ts";
-import { headline, oneLine, print, printJson } from "../../terminal.ts";
+import { headline, oneLine, print, printResult } from "../../terminal.ts";
 import { timelineText } from "./timeline_text.ts";
 import { NOTHING_YET, warnIfDamaged } from "./wording.ts";
 
@@ -46,7 +46,7 @@ export default defineCommand({
       const truncated = records.length < found.length;
       if (flags.json) {
         const compact = records.map(compactRecord);
-        return printJson({ schema: "blackbox.cli/v1", session: session?.id ?? null, records: compact, truncated });
+        return printResult({ session: session?.id ?? null, records: compact, truncated });
       }
       if (!session && !flags.all) return print(headline("timeline", NOTHING_YET));
       const subject = session ? `session ${session.id}${session.cwd ? ` in ${session.cwd}` : ""}` : "all sessions";
