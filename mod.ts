@@ -5,7 +5,12 @@
  * @module
  */
 import { type CassetteDiff, diffCassettes as diffOpened } from "./src/cassette/diff.ts";
-import { checkExpectations, EXPECTATION_LABELS, type Expectations, sideBySide } from "./src/cassette/expectations.ts";
+import {
+  checkExpectations,
+  EXPECTATION_LABELS,
+  type Expectations,
+  expectedAndActual,
+} from "./src/cassette/expectations.ts";
 import type { Cassette } from "./src/cassette/format.ts";
 import { type Outcome, outcomeOf } from "./src/cassette/outcome.ts";
 import { CassetteError } from "./src/cassette/read.ts";
@@ -85,7 +90,7 @@ export function assertCassette(source: Source, expectations: Expectations = {}):
   if (unknown) throw new BlackboxError(`Cannot expect ${unknown}: use ${Object.keys(EXPECTATION_LABELS).join(", ")}.`);
   const outcome = outcomeOf(open(source, "the cassette", true).cassette.steps);
   const failures = checkExpectations(outcome, expectations).filter((check) => !check.holds).map((check) => {
-    const [expected, actual] = sideBySide(check);
+    const [expected, actual] = expectedAndActual(check);
     return `\n  ${EXPECTATION_LABELS[check.name]}: expected ${expected}, actual ${actual}`;
   });
   if (failures.length > 0) throw new BlackboxError(`The run did not end as expected:${failures.join("")}`);

@@ -29,7 +29,7 @@ export interface Divergence {
 }
 
 /** A side is absent where it has no such value. */
-export interface Change {
+interface Change {
   path: string;
   parent?: Json;
   child?: Json;

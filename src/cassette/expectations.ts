@@ -37,7 +37,7 @@ export function checkExpectations(outcome: Outcome, expectations: Expectations):
 }
 
 /** The expected and the actual value, each on one line. Long ones are cut to where they part. */
-export function sideBySide({ expected, actual, holds }: ExpectationCheck): [expected: string, actual: string] {
+export function expectedAndActual({ expected, actual, holds }: ExpectationCheck): [expected: string, actual: string] {
   const [left, right] = excerpts({ left: expected, right: holds ? undefined : actual ?? undefined });
   return [left, holds ? left : right];
 }

@@ -114,6 +114,6 @@ export type RunEnd = {
 };
 
 /** Something that happened along the way, such as a compaction in an imported session. Replay passes over it. */
-export type Note = { event: "note"; text: string };
+type Note = { event: "note"; text: string };
 
 export type Metadata = RunEnd | Note;

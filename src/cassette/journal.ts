@@ -5,7 +5,7 @@ import type { Entry, Header } from "./format.ts";
 const SCHEMA = "blackbox.journal/v1";
 
 /** The first line of a journal. `pid` is the process that writes it. */
-export type JournalHead = { pid: number; header: Header };
+type JournalHead = { pid: number; header: Header };
 
 export function journalHeadLine(head: JournalHead): string {
   return `${JSON.stringify({ schema: SCHEMA, ...head })}\n`;

@@ -11,9 +11,9 @@ export type Message = {
 /** One piece of a message or of a model's reply. */
 export type Part = TextPart | ReasoningPart | ToolCallPart | ToolResultPart | MediaPart | OtherPart;
 
-export type TextPart = { type: "text"; text: string; extra?: JsonObject };
+type TextPart = { type: "text"; text: string; extra?: JsonObject };
 
-export type ReasoningPart = { type: "reasoning"; text: string; extra?: JsonObject };
+type ReasoningPart = { type: "reasoning"; text: string; extra?: JsonObject };
 
 /** `arguments` is JSON text, which keeps its key order and need not be valid. Gemini's calls may have no id. */
 export type ToolCallPart = { type: "tool_call"; id?: string; name: string; arguments: string; extra?: JsonObject };
@@ -28,10 +28,10 @@ export type ToolResultPart = {
 };
 
 /** An image, a sound or a document: base64 `data`, or a `url`. */
-export type MediaPart = { type: "media"; mediaType?: string; data?: string; url?: string; extra?: JsonObject };
+type MediaPart = { type: "media"; mediaType?: string; data?: string; url?: string; extra?: JsonObject };
 
 /** Anything else, such as a tool that the provider ran. `kind` is the provider's name for it. */
-export type OtherPart = { type: "other"; kind: string; extra?: JsonObject };
+type OtherPart = { type: "other"; kind: string; extra?: JsonObject };
 
 /** A whole request to a model. */
 export type ModelRequest = {

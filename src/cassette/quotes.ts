@@ -7,7 +7,7 @@ import type { Message } from "./messages.ts";
 /** The ways in which agents write JSON: compact, indented by two, and with the spaces that Python adds. */
 export const SPACINGS = [undefined, "indented", "spaced"] as const;
 
-export type Spacing = typeof SPACINGS[number];
+type Spacing = typeof SPACINGS[number];
 
 /** Stands in a message for the text of the tool result at step `$result`, so that the result is stored once. */
 export type Quote = { $result: number; spacing?: Spacing; before?: string; after?: string };

@@ -8,7 +8,7 @@ type Steps = readonly (Entry | undefined)[];
 const BLANK: ModelRequest = { api: "", endpoint: "", flags: {}, settings: {}, messages: [] };
 
 /** The messages that a request is the first to hold. */
-export function newMessages(input: ModelInput, steps: Steps): Message[] {
+function newMessages(input: ModelInput, steps: Steps): Message[] {
   return input.messages.flatMap((item) => Array.isArray(item) ? [] : [unquoteResults(item, steps)]);
 }
 

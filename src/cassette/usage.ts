@@ -1,4 +1,5 @@
 import type { Json } from "../core/json.ts";
+import { stemOf } from "../core/paths.ts";
 
 export const USAGE_SCHEMA = "blackbox.usage/v1";
 
@@ -17,5 +18,5 @@ export type Usage = {
 
 /** `runs/trip.json` has its usage in `runs/trip.usage.json`. */
 export function usagePathOf(cassettePath: string): string {
-  return `${cassettePath.replace(/\.json$/i, "")}.usage.json`;
+  return `${stemOf(cassettePath)}.usage.json`;
 }

@@ -19,7 +19,7 @@ export type Plan =
   | { mode: "replay" } & PlaybackOptions
   | { mode: "fork" } & BranchOptions & Omit<PlaybackOptions, "steps">;
 
-export interface Surroundings {
+interface Surroundings {
   door: Door;
   masker: Masker;
   now: () => number;

@@ -1,7 +1,7 @@
 import type { Message, ToolCallPart, ToolResultPart } from "../cassette/messages.ts";
 
 /** One tool result in a conversation: the `nth` of message `at`. */
-export interface ResultSlot {
+interface ResultSlot {
   /** The same in every request that holds this result, whatever the tool returned. */
   key: string;
   at: number;

@@ -1,3 +1,4 @@
+import { stringEnd } from "../core/json_fault.ts";
 import type { BodyDelta } from "../engine/protocol.ts";
 
 interface Sent {
@@ -90,14 +91,4 @@ function valueEnd(text: string, at: number): number {
     if (depth === 0) return at + 1;
   }
   return at;
-}
-
-/** The place of the quote that closes the one at `at`. */
-function stringEnd(text: string, at: number): number {
-  while ((at = text.indexOf('"', at + 1)) >= 0) {
-    let backslashes = 0;
-    while (text[at - 1 - backslashes] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return at;
-  }
-  return text.length;
 }

@@ -11,7 +11,7 @@ import { type AsyncContext, Channel, refusalError } from "./channel.ts";
 import { linkedSession } from "./session.ts";
 import type { Blackbox, Ending, ForkOptions, Options, ReplayOptions } from "./types.ts";
 
-export interface OwnEngine {
+interface OwnEngine {
   session: Blackbox<Cassette>;
   /** Ends the run with no verdict, because of `cause`. Gives the failure that came before that, if there was one. */
   abandon(cause: unknown): Error | undefined;

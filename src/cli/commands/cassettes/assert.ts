@@ -2,7 +2,7 @@ import {
   checkExpectations,
   EXPECTATION_LABELS,
   type ExpectationCheck,
-  sideBySide,
+  expectedAndActual,
 } from "../../../cassette/expectations.ts";
 import { outcomeOf } from "../../../cassette/outcome.ts";
 import { count } from "../../../core/words.ts";
@@ -44,7 +44,7 @@ export default defineCommand({
 
 function checkLines(check: ExpectationCheck): string {
   const label = EXPECTATION_LABELS[check.name];
-  const [expected, actual] = sideBySide(check);
+  const [expected, actual] = expectedAndActual(check);
   if (check.holds) return `  ${paint("green", "✓")} ${label}: ${actual}`;
   return `  ${paint("red", "✗")} ${label}\n      expected: ${expected}\n      actual:   ${actual}`;
 }
