@@ -4,7 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { canonical } from "../../src/core/canonical.ts";
 import { writeRecording, writeSession } from "./cassette_samples.ts";
-import { atMost, interleaved, median, ms, type Row, timed } from "./row.ts";
+import { atMost, interleaved, median, ms, type Row } from "./row.ts";
 import { CLI, openWorkshop, type Workshop } from "./workshop.ts";
 
 const GOAL = 1.5;
@@ -38,12 +38,12 @@ type Cost = { time: number; megabytes: number };
 const shown = ({ time, megabytes }: Cost): string => `${ms(time)}, ${megabytes.toFixed(0)} MB`;
 
 /** The median cost of each of two Node command lines, run in turn. */
-async function costs({ dir, node }: Workshop, rounds: number, ...commands: string[][]): Promise<[Cost, Cost]> {
+async function costs(shop: Workshop, rounds: number, ...commands: string[][]): Promise<[Cost, Cost]> {
   const peaks = commands.map((): number[] => []);
   const measurements = commands.map((args, at) => async () => {
-    rmSync(join(dir, "out.json"), { force: true });
-    const time = await timed(() => node(["-r", "./memory.cjs", ...args]));
-    peaks[at]!.push(Number(readFileSync(join(dir, "memory"), "utf8")) / 1024);
+    rmSync(join(shop.dir, "out.json"), { force: true });
+    const time = await shop.time(["-r", "./memory.cjs", ...args]);
+    peaks[at]!.push(Number(readFileSync(join(shop.dir, "memory"), "utf8")) / 1024);
     return time;
   });
   const times = await interleaved(rounds, ...measurements);

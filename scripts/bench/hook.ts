@@ -1,10 +1,9 @@
 // `blackbox --version`, and one hook call through a running recorder that syncs the event to disk, each from start to
 // exit and beside `node -e 0`.
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { freePort } from "../recorder_rig.ts";
-import { atMost, interleaved, ms, type Row, timed } from "./row.ts";
+import { atMost, interleaved, ms, type Row } from "./row.ts";
 import { CLI, openWorkshop, ROOT } from "./workshop.ts";
 
 const ROUNDS = 41;
@@ -12,15 +11,10 @@ const ROUNDS = 41;
 export async function benchHook(): Promise<Row[]> {
   using shop = openWorkshop();
   const variables = { BLACKBOX_HOME: shop.dir, BLACKBOX_PORT: String(freePort()) };
-  const env = { PATH: Deno.env.get("PATH"), HOME: shop.dir, ...variables };
   const samples = readFileSync(join(ROOT, "tests/samples/hooks/claude-code.jsonl"), "utf8");
   const input = samples.split("\n").find((line) => line.includes('"PreToolUse"'));
   // A hook reads its event from stdin, so all three are started with one there.
-  const run = (...args: string[]) => (): Promise<number> =>
-    timed(() => {
-      const { status, stderr } = spawnSync("node", args, { cwd: shop.dir, env, input });
-      if (status !== 0) throw new Error(`node ${args.join(" ")} failed: ${stderr}`);
-    });
+  const run = (...args: string[]) => (): Promise<number> => shop.time(args, variables, input);
 
   await shop.node([CLI, "start"], variables);
   try {

@@ -55,3 +55,14 @@ testWith(
     assert.deepEqual(outputs.map(({ stdout }) => stdout.includes("\x1b[")), [true, false, false]);
   },
 );
+
+Deno.test("long output reaches a slow reader whole, and a reader that leaves early is no failure", async () => {
+  using box = sandbox();
+  box.write("chat.json", [{ role: "user", content: "word ".repeat(100_000) }, { role: "assistant", content: "ok" }]);
+  await box.blackbox(["import", "--from", "chat-json", "--in", "chat.json", "--out", "a.json"]);
+  const piped = (reader) =>
+    box.run(["bash", "-o", "pipefail", "-c", `${CLI.join(" ")} inspect a.json --step 0 --json | ${reader}`]);
+  assert.ok(JSON.stringify(JSON.parse((await piped("(sleep 0.5; cat)")).stdout)).includes("word ".repeat(100_000)));
+  const { code, stderr } = await piped("head -c 1");
+  assert.deepEqual([code, stderr], [0, ""]);
+});

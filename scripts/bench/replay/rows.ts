@@ -1,7 +1,7 @@
 // Replay and recording, beside ready answers, an instant model, nock and Polly.js. Everything measured runs on Node.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { atLeast, atMost, interleaved, median, ms, type Row, timed } from "../row.ts";
+import { atLeast, atMost, interleaved, median, ms, type Row } from "../row.ts";
 import { CLI, openWorkshop, ROOT, type Workshop } from "../workshop.ts";
 import { listen, longAnswers, serveAnswers, TRIP_ANSWERS } from "./instant_model.mjs";
 
@@ -54,8 +54,8 @@ export async function benchUnderCli(): Promise<Row[]> {
     const model = await serveAnswers(answers);
     const [ours, bare] = await interleaved(
       15,
-      () => timed(() => shop.node([CLI, "replay", "run.json", "--", "node", agent])),
-      () => timed(() => shop.node([agent], modelAt(model.url))),
+      () => shop.time([CLI, "replay", "run.json", "--", "node", agent]),
+      () => shop.time([agent], modelAt(model.url)),
     ).finally(model.close);
     rows.push(
       atMost(
