@@ -1,5 +1,5 @@
 import type { Masker } from "../cassette/masker.ts";
-import type { Json } from "../core/json.ts";
+import type { Json, JsonObject } from "../core/json.ts";
 import type { Codec } from "./codec.ts";
 import { rewrite } from "./rewrite.ts";
 
@@ -30,16 +30,27 @@ function cutAlike(pieces: string[], masked: string): string[] {
   });
 }
 
+/** Names the text that a piece belongs to. Choices, blocks and items that share a path each have their own. */
+function channelOf(path: string, parents: readonly JsonObject[]): string {
+  const places = parents.map(({ index, output_index, content_index, summary_index, thought }) => [
+    index || output_index || 0,
+    content_index || summary_index || 0,
+    !thought,
+  ]);
+  return JSON.stringify([parents[0]?.type, path, places]);
+}
+
 /** A body, or a stream's events, masked. The pieces of a text are masked as the one text that they make. */
 export function maskReply(values: Json[], masker: Pick<Masker, "text" | "data">, deltas?: Codec["deltas"]): Json[] {
   const channels = new Map<string, string[]>();
   const each = (change: Parameters<typeof rewrite>[1]) => values.map((value) => rewrite(value, change));
   const isPiece = (value: Json, path: string): value is string => typeof value === "string" && !!deltas?.test(path);
   if (deltas) {
-    each((value, path, lane) => {
+    each((value, path, parents) => {
       if (!isPiece(value, path)) return;
-      if (!channels.has(lane + path)) channels.set(lane + path, []);
-      channels.get(lane + path)!.push(value);
+      const channel = channelOf(path, parents);
+      if (!channels.has(channel)) channels.set(channel, []);
+      channels.get(channel)!.push(value);
     });
   }
 
@@ -48,8 +59,8 @@ export function maskReply(values: Json[], masker: Pick<Masker, "text" | "data">,
     for (const [channel, pieces] of channels) {
       queues.set(channel, cutAlike(pieces, masker.text(pieces.join(""))).toReversed());
     }
-    return each((value, path, lane) => {
-      if (isPiece(value, path)) return queues.get(lane + path)!.pop();
+    return each((value, path, parents) => {
+      if (isPiece(value, path)) return queues.get(channelOf(path, parents))!.pop();
       if (SPELLED_OUT.test(path)) {
         return !hideTokens ? value : Array.isArray(value) ? [] : value && path.endsWith("d") ? 0 : "";
       }

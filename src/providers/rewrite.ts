@@ -1,24 +1,26 @@
-import { isObject, type Json, mapFields } from "../core/json.ts";
+import { isObject, type Json, type JsonObject, mapFields } from "../core/json.ts";
 
 /**
  * `path` is the keys that lead to a value, each after a dot, with nothing for a place in a list: `.choices.delta`.
- * `lane` tells apart the choices, blocks and items that share a path.
+ * `parents` is the objects that it lies in, outermost first, and is good only during the call.
  */
-type Change = (value: Json, path: string, lane: string) => Json | undefined;
+type Change = (value: Json, path: string, parents: readonly JsonObject[]) => Json | undefined;
 
 /** A copy of a value. Wherever `change` gives something, that takes the place of what was there. */
 export function rewrite<T extends Json>(root: T, change: Change): T {
-  const step = (value: Json, path: string, lane: string): Json => {
-    const changed = change(value, path, lane);
+  const parents: JsonObject[] = [];
+  const step = (value: Json, path: string): Json => {
+    const changed = change(value, path, parents);
     if (changed !== undefined) return changed;
     // An embedding is thousands of numbers, and no change is about a number in a list.
-    if (Array.isArray(value)) return value.map((item) => typeof item === "number" ? item : step(item, path, lane));
+    if (Array.isArray(value)) return value.map((item) => typeof item === "number" ? item : step(item, path));
     if (!isObject(value)) return value;
-    const { index, output_index, content_index, summary_index, thought, type } = value;
-    lane += JSON.stringify([index || output_index || 0, content_index || summary_index || 0, !thought, path || type]);
-    return mapFields(value, (field, key) => step(field, `${path}.${key}`, lane));
+    parents.push(value);
+    const copy = mapFields(value, (field, key) => step(field, `${path}.${key}`));
+    parents.pop();
+    return copy;
   };
-  return step(root, "", "") as T;
+  return step(root, "") as T;
 }
 
 /** `changed`, unless it says the same as `original`. */

@@ -20,28 +20,40 @@ export const unlessEmpty = (extra: JsonObject): { extra?: JsonObject } => Object
  */
 function take(pattern: JsonObject, value: Json | undefined, part: Loose, isUsual: boolean): JsonObject | undefined {
   if (!isObject(value)) return;
-  const rest = { ...value };
-  for (const [key, wanted] of Object.entries(pattern)) {
-    const found = value[key];
-    const [, field, mode] = SLOT.exec(`${wanted}`) ?? [];
+  const taken: string[] = [];
+  const replaced: JsonObject = {};
+  for (const key in pattern) {
+    const [wanted, found] = [pattern[key], value[key]];
     if (isObject(wanted)) {
-      const inner = rest[key] = take(wanted, found, part, isUsual);
+      const inner = take(wanted, found, part, isUsual);
       if (!inner) return;
-      if (isUsual && !unlessEmpty(inner).extra) delete rest[key];
-    } else if (!field) {
+      if (isUsual && !unlessEmpty(inner).extra) taken.push(key);
+      else replaced[key] = inner;
+      continue;
+    }
+    const slot = slotIn(wanted);
+    if (!slot) {
       if (found !== wanted) return;
-      if (isUsual) delete rest[key];
-    } else if (mode === "{}") {
-      part[field] = JSON.stringify(found) ?? "{}";
-      if (found === undefined) rest[key] = false;
-      else delete rest[key];
-    } else if (typeof found === (field === "isError" ? "boolean" : "string") || field === "content" && isList(found)) {
-      part[field] = found;
-      delete rest[key];
-    } else if (!mode) return;
+      if (isUsual) taken.push(key);
+    } else if (slot.mode === "{}") {
+      part[slot.field] = JSON.stringify(found) ?? "{}";
+      if (found === undefined) replaced[key] = false;
+      else taken.push(key);
+    } else if (fits(slot.field, found)) {
+      part[slot.field] = found;
+      taken.push(key);
+    } else if (!slot.mode) return;
   }
-  return rest;
+  return Object.assign(omit(value, ...taken), replaced);
 }
+
+function slotIn(wanted: Json | undefined): { field: string; mode: string } | undefined {
+  const slot = typeof wanted === "string" && SLOT.exec(wanted);
+  return slot ? { field: slot[1]!, mode: slot[2]! } : undefined;
+}
+
+const fits = (field: string, found: Json | undefined): boolean =>
+  typeof found === (field === "isError" ? "boolean" : "string") || field === "content" && isList(found);
 
 const isList = (value: Json | undefined): value is Json[] => Array.isArray(value) && value.length > 0;
 
@@ -94,9 +106,9 @@ export function lift({ role, parts, extra = {} }: Message, key: string, shapes: 
 export function writeParts(parts: Part[], shapes: Shape[]): Loose[] {
   const fill = (pattern: JsonObject, part: Loose): JsonObject =>
     mapFields(pattern, (wanted) => {
-      const [, field, mode] = SLOT.exec(`${wanted}`) ?? [];
-      if (!field) return isObject(wanted) ? fill(wanted, part) : wanted;
-      return mode === "{}" ? tryParse(part[field]) ?? {} : part[field];
+      const slot = slotIn(wanted);
+      if (!slot) return isObject(wanted) ? fill(wanted, part) : wanted;
+      return slot.mode === "{}" ? tryParse(part[slot.field]) ?? {} : part[slot.field];
     });
   return parts.flatMap((part) => {
     const shape = /^(text|reasoning|tool_call)$/.test(part.type) && shapes.find(([type]) => type === part.type);

@@ -118,18 +118,29 @@ export function packContent(codec: Codec, content: Content, parts: Part[]): Json
 export function unpackContent({ wire, parts }: Reply): Content {
   const { body, events, shared = [], keyOrder } = wire as Wire;
   const known: Json[] = [];
-  const resolve = (stored: Json): Json =>
-    rewrite(restoreKeyOrder(stored, keyOrder), (value: Loose) => {
+  const resolve = (stored: Json): Json => {
+    const ordered = restoreKeyOrder(stored, keyOrder);
+    return !hasDollarKey(ordered) ? ordered : rewrite(ordered, (value: Loose) => {
       if (value?.$shared !== undefined) return known[value.$shared] ?? null;
       const at = value?.$part ?? value?.$arguments;
       if (at !== undefined) return "$part" in value ? textOfPart(parts[at]) : JSON.parse(textOfPart(parts[at]));
     });
+  };
   for (const value of shared) known.push(resolve(value));
   const content = resolve(events ?? body ?? null);
   if (known.length > 0 && valuesIn(content) > MOST_VALUES) throw damaged();
-  const unescape = (value: Json) => renameKeys(value, (key) => key[0] === "$" ? key.slice(1) : key);
-  if (!events) return body === undefined ? {} : { body: unescape(content) };
-  return { events: unescape((content as Json[]).flatMap(unfoldRun)) as StreamEvent[] };
+  if (!events) return body === undefined ? {} : { body: unescaped(content) };
+  return { events: unescaped((content as Json[]).flatMap(unfoldRun)) as StreamEvent[] };
+}
+
+const unescaped = (value: Json): Json =>
+  hasDollarKey(value) ? renameKeys(value, (key) => key[0] === "$" ? key.slice(1) : key) : value;
+
+/** Most replies hold no pointer and no escaped key, and looking costs far less than copying. */
+function hasDollarKey(value: Json | undefined): boolean {
+  if (!isObject(value)) return Array.isArray(value) && value.some(hasDollarKey);
+  for (const key in value) if (key[0] === "$" || hasDollarKey(value[key])) return true;
+  return false;
 }
 
 const damaged = (): Error => new BlackboxError("Cannot read a reply: its wire is damaged. Record the cassette again.");
