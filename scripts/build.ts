@@ -22,6 +22,8 @@ async function toCommonJs(path: string): Promise<void> {
     target: "node20",
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "__filename" },
+    // Or each call across chunks would go through two getters. No export is assigned to after its module has run.
+    footer: "module.exports = { __esModule: true, ...module.exports };",
   });
   await Deno.writeTextFile(path, code);
 }

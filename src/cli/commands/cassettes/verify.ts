@@ -4,7 +4,7 @@ import { count } from "../../../core/words.ts";
 import { eitherWay, required } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { headline, oneLine, PASS, print, printResult } from "../../terminal.ts";
-import { isLedger, LEDGER_VERIFY_FLAGS, verifyLedgerCommand } from "../ledger/verify_ledger.ts";
+import { isLedger } from "../ledger/is_ledger.ts";
 import { TRACE_FLAG } from "./cassette_argument.ts";
 import { verifiedOrReported } from "./verified.ts";
 
@@ -16,11 +16,19 @@ export default defineCommand({
 
     For a ledger, checks each record's link, signature and payload. With no argument, that is your own ledger.`,
   positionals: 1,
-  flags: { trace: TRACE_FLAG, ...LEDGER_VERIFY_FLAGS, json: JSON_FLAG },
+  flags: {
+    trace: TRACE_FLAG,
+    key: { value: "<path>", help: "For a ledger: the public key (PEM) that must have signed it" },
+    anchor: { value: "<path>", help: "For a ledger: a file from blackbox anchor, whose record it must still hold" },
+    json: JSON_FLAG,
+  },
   examples: ["verify runs/weather.json", "verify"],
-  run({ flags, positionals }) {
+  async run({ flags, positionals }) {
     const path = eitherWay(positionals[0], flags.trace, "--trace");
-    if (path === undefined || isLedger(path)) return verifyLedgerCommand(path, flags);
+    if (path === undefined || isLedger(path)) {
+      const { verifyLedgerCommand } = await import("../ledger/verify_ledger.ts");
+      return verifyLedgerCommand(path, flags);
+    }
     const forLedger = (["key", "anchor"] as const).find((name) => flags[name] !== undefined);
     if (forLedger) throw new UsageError(`--${forLedger} is for a ledger, and ${path} is not one.`);
     return verifyCassette(required(path, "the cassette"), flags.json);

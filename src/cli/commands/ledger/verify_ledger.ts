@@ -7,7 +7,6 @@ import { ownHome } from "../../../host/recorder_home.ts";
 import { machine } from "../../../host/recorder_reader.ts";
 import { parseAnchor } from "../../../ledger/anchor.ts";
 import type { PublicKey } from "../../../ledger/cryptography.ts";
-import { beginsLikeLedger } from "../../../ledger/lines.ts";
 import type { Problem } from "../../../ledger/problems.ts";
 import type { Head } from "../../../ledger/record.ts";
 import { Vault } from "../../../ledger/vault.ts";
@@ -16,26 +15,8 @@ import { readCheckpoint } from "../../../recorder/checkpoint.ts";
 import { type Home, homeAt } from "../../../recorder/home.ts";
 import { FAIL, headline, oneLine, paint, PASS, print, printJson, progress } from "../../terminal.ts";
 
-export const LEDGER_VERIFY_FLAGS = {
-  key: { value: "<path>", help: "For a ledger: the public key (PEM) that must have signed it" },
-  anchor: { value: "<path>", help: "For a ledger: a file from blackbox anchor, whose record it must still hold" },
-} as const;
-
 const SMALL_FILE_BYTES = 1024 * 1024;
 const SHOWN_PROBLEMS = 10;
-
-/** Whether a path is a recorder's home, or a file of ledger records. */
-export function isLedger(path: string): boolean {
-  if (!exists(path)) return false;
-  if (exists(homeAt(path).ledger) || /(?:^|[\\/])ledger\.jsonl$/.test(path)) return true;
-  if (exists(`${path}/.`)) return false;
-  const file = disk.open(path, "read");
-  try {
-    return beginsLikeLedger(file);
-  } finally {
-    file.close();
-  }
-}
 
 /** Verifies the ledger or home at `path`, or else the current home's. Resolves to the exit code. */
 export async function verifyLedgerCommand(
