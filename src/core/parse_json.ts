@@ -29,6 +29,12 @@ export function isSlowlyDeep(text: string): boolean {
   return text.length > QUICK_TO_PARSE && keysWritten(text) === undefined;
 }
 
+/** Whether `value`, which was parsed from `text`, surely has every key that is written there. */
+export function keptEveryKey(text: string, value: Json): boolean {
+  const keys = keysWritten(text);
+  return keys !== undefined && keys === keysHeld(value);
+}
+
 const [QUOTE, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [34, 58, 91, 93, 123, 125];
 
 /** How many keys the text has, or `undefined` when it nests too deeply. */

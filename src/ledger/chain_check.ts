@@ -1,4 +1,5 @@
 import { isObject, tryParse } from "../core/json.ts";
+import { keptEveryKey } from "../core/parse_json.ts";
 import { shorten } from "../core/words.ts";
 import type { Cryptography, PublicKey } from "./cryptography.ts";
 import type { Problem, ProblemCode } from "./problems.ts";
@@ -95,8 +96,7 @@ export class ChainCheck {
     if (!isObject(record) || text.length > MAX_DEPTH * 2 && isTooDeep(record)) {
       return void this.#fail("INVALID_JSON", "it is not a JSON record");
     }
-    // A line that is just as we would write it cannot hold a key twice.
-    const repeated = JSON.stringify(record) === text ? undefined : repeatedKey(text);
+    const repeated = keptEveryKey(text, record) ? undefined : repeatedKey(text);
     if (repeated !== undefined) this.#fail("DUPLICATE_KEY", `it holds the key ${shown(repeated)} twice`);
     return record as LedgerRecord;
   }
