@@ -2,13 +2,7 @@ import { join } from "node:path";
 
 export const ROOT: string = join(import.meta.dirname!, "../..");
 export const CLI: string = join(ROOT, "dist/cli.js");
-
-// This process is large and slow to fork, which would add the same time to both sides and so flatter every ratio.
-const STOPWATCH = `const [input, ...args] = process.argv.slice(1);
-const start = performance.now();
-const { status, stderr } = require("node:child_process").spawnSync("node", args, { input, maxBuffer: Infinity });
-console.log(performance.now() - start);
-if (status !== 0) throw new Error(stderr);`;
+export const STOPWATCH: string = join(import.meta.dirname!, "stopwatch.cjs");
 
 /** A throw-away folder that is also HOME, for the processes that a benchmark runs. */
 export interface Workshop extends Disposable {
@@ -24,7 +18,7 @@ export function openWorkshop(): Workshop {
   const shop: Workshop = {
     dir,
     time: async (args, variables, stdin = "") =>
-      Number(await shop.node(["-e", STOPWATCH, "--", stdin, ...args], variables)),
+      Number(await shop.node([STOPWATCH, "exit", stdin, ...args], variables)),
     async node(args, variables) {
       const env = { PATH: Deno.env.get("PATH")!, HOME: dir, ...variables };
       const { success, stdout, stderr } = await new Deno.Command("node", { args, cwd: dir, clearEnv: true, env })

@@ -1,10 +1,11 @@
-// Start, status, one page and verify on a ledger of a million records. It needs 5 GB of disk and about 6 minutes.
+// Start, status, one page and verify on a ledger of a million records. It needs 5 GB of disk and about 8 minutes.
 // Alone: deno task build && deno run -A scripts/bench/ledger/large_ledger.ts [records]
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { linkSync, readdirSync, readFileSync } from "node:fs";
 import { callRecorder } from "../../../src/host/recorder_client.ts";
 import { Rig, stopped } from "../../recorder_rig.ts";
 import { atMost, interleaved, type Row, timed } from "../row.ts";
+import { CLI, STOPWATCH } from "../workshop.ts";
 import { bareLoop } from "./bare_loop.ts";
 import { fill } from "./fill.ts";
 
@@ -22,7 +23,7 @@ export async function benchLargeLedger(records = 1_000_000): Promise<Row[]> {
   await fill(small.home, SMALL);
   // Or the system would still be writing the payloads out during the measurements.
   execFileSync("sync");
-  const rows = [...await scaleRows(large, small, records), await verifyRow(large, records)];
+  const rows = [...await scaleRows(large, small, records), ...await verifyRows(large, records)];
   // Removing a file mostly waits for the disk, so many folders at once are quicker than the rig's one by one.
   const { blobs } = large.home;
   await Promise.all(readdirSync(blobs).map((name) => Deno.remove(`${blobs}/${name}`, { recursive: true })));
@@ -39,9 +40,10 @@ async function scaleRows(large: Rig, small: Rig, records: number): Promise<Row[]
     const beside = `the same at ${amount(SMALL)} (${base.toFixed(1)} ms)`;
     return atMost(GOALS.scale, `${work}, at ${amount(records)} (${ours.toFixed(1)} ms)`, beside, ours / base);
   };
-  const status = (rig: Rig): Promise<number> => timed(() => rig.blackbox("status"));
+  const start = (rig: Rig): Promise<number> => timeCommand(rig, "serve", "output");
+  const status = (rig: Rig): Promise<number> => timeCommand(rig, "status", "exit");
 
-  const rows = [await row("recorder start", 9, timeStart), await row("status with the recorder stopped", 9, status)];
+  const rows = [await row("recorder start", 9, start), await row("status with the recorder stopped", 9, status)];
   const recorders = [await large.serve(), await small.serve()];
   rows.push(await row("status with the recorder running", 9, status), await row("one page of records", 51, timePage));
   const megabytes = Number(execFileSync("ps", ["-o", "rss=", "-p", String(recorders[0]!.child.pid)])) / 1024;
@@ -55,12 +57,10 @@ async function scaleRows(large: Rig, small: Rig, records: number): Promise<Row[]
   }];
 }
 
-async function timeStart(rig: Rig): Promise<number> {
-  const start = performance.now();
-  const recorder = await rig.serve();
-  const taken = performance.now() - start;
-  await stopped(recorder);
-  return taken;
+async function timeCommand(rig: Rig, command: string, until: "output" | "exit"): Promise<number> {
+  const { code, stdout, stderr } = await rig.start(["node", STOPWATCH, until, "", CLI, command]).done;
+  if (code !== 0) throw new Error(`blackbox ${command} failed: ${stderr}`);
+  return Number(stdout);
 }
 
 /** A full page of decisions from a quarter of the way in. */
@@ -72,21 +72,29 @@ function timePage(rig: Rig, size: number): Promise<number> {
   });
 }
 
-async function verifyRow(rig: Rig, records: number): Promise<Row> {
-  const verify = async (): Promise<void> => {
-    const result = JSON.parse(await rig.blackbox("verify", "--json"));
-    if (result.records !== records || result.level !== 2) throw new Error("verify did not check the whole ledger.");
-  };
+async function verifyRows(rig: Rig, records: number): Promise<Row[]> {
+  // With no blobs or keys beside it, as when someone else is given a ledger to check.
+  const fileAlone = `${rig.temp}/ledger.jsonl`;
+  linkSync(rig.home.ledger, fileAlone);
+  const verify = (path: string, level: number) => (): Promise<number> =>
+    timed(async () => {
+      const result = JSON.parse(await rig.blackbox("verify", path, "--json"));
+      if (result.records !== records || result.level !== level) throw new Error("verify did not check it all.");
+    });
   const sample = Math.min(records, TIMED_SIGNATURES);
-  const [ours, bare] = await interleaved(
+  const [chain, bare, whole] = await interleaved(
     records > 200_000 ? 1 : 3,
-    () => timed(verify),
+    verify(fileAlone, 1),
     async () => await bareLoop(rig, "signatures", rig.home.ledger, String(sample)) * records / sample,
+    verify(rig.home.ledger, 2),
   );
-  const work = `verify of ${amount(records)} and their payloads (${(ours / 1000).toFixed(1)} s)`;
+  const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(1)} s`;
   const scaled = sample < records ? `, scaled up from ${amount(sample)}` : "";
-  const beside = `its signature checks alone, on one core (${(bare / 1000).toFixed(1)} s${scaled})`;
-  return atMost(GOALS.verify, work, beside, ours / bare);
+  const beside = `its signature checks alone, on one core (${seconds(bare)}${scaled})`;
+  return [
+    atMost(GOALS.verify, `verify of ${amount(records)} (${seconds(chain)})`, beside, chain / bare),
+    atMost(GOALS.verify, `verify of those and their payloads (${seconds(whole)})`, beside, whole / bare),
+  ];
 }
 
 if (import.meta.main) console.log(await benchLargeLedger(Deno.args[0] ? Number(Deno.args[0]) : undefined));
