@@ -3,11 +3,11 @@
  *
  * @module
  */
-import { providerFault } from "../cassette/outcome.ts";
 import { serializeCassette } from "../cassette/serialize.ts";
 import { BlackboxError } from "../core/errors.ts";
 import { parseJson } from "../core/parse_json.ts";
 import { stemOf } from "../core/paths.ts";
+import { unansweredCall } from "../engine/unanswered.ts";
 import { asyncContext } from "../host/async_context.ts";
 import { mayReadEnv, readEnv } from "../host/env.ts";
 import { basename, exists, pathOf, readText, replaceFile } from "../host/files.ts";
@@ -45,8 +45,8 @@ export async function withCassette<Result>(
   }
   const cassette = await finish({ result }).catch((error) => Promise.reject(explained(error)));
   if (!recording) return result;
-  // With a `fetch` of the test's own, an outage is what the test is about.
-  const fault = !options.fetch && providerFault(cassette.steps);
+  // With a `fetch` of the test's own, a failure is what the test is about.
+  const fault = !options.fetch && unansweredCall(cassette.steps);
   if (fault) throw new BlackboxError(`Cannot record ${path}. ${fault}`);
   replaceFile(path, serializeCassette(cassette));
   return result;

@@ -46,3 +46,17 @@ Deno.test("a swallowed divergence is the error that the test sees, and a test's 
   await assert.rejects(withCassette(file, failing("a")), { message: "my assertion" });
   await assert.rejects(withCassette(file, () => "re: a"), /No model call went through/);
 });
+
+Deno.test("a run that the provider refused is not recorded", async () => {
+  await using model = modelServer(() => Response.json({ error: { message: "API key not valid" } }, { status: 400 }));
+  using box = sandbox(model.env);
+  box.write(
+    "a.mjs",
+    `import { withCassette } from "${ROOT}/src/testing/with_cassette.ts";
+    const request = { method: "POST", body: JSON.stringify({ model: "m", messages: [{ role: "user", content: "a" }] }) };
+    await withCassette("a.json", async (bb) => (await bb.fetch("${model.url}/v1/chat/completions", request)).text());`,
+  );
+  const { stderr } = await box.run([Deno.execPath(), "run", "-A", "a.mjs"]);
+  assert.match(stderr, /Cannot record a\.json\. The provider answered 400: "API key not valid"/);
+  assert.ok(!box.exists("a.json"));
+});

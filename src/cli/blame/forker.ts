@@ -2,9 +2,9 @@ import { changeTo, type Gave } from "../../blame/suspects.ts";
 import type { Trial } from "../../blame/tally.ts";
 import { sealCassette } from "../../cassette/chain.ts";
 import type { Cassette } from "../../cassette/format.ts";
-import { providerFault } from "../../cassette/outcome.ts";
 import { BlackboxError } from "../../core/errors.ts";
 import { forkPlan, type ForkRequest, headerFor } from "../../engine/plans.ts";
+import { unansweredCall } from "../../engine/unanswered.ts";
 import { nativeSha256 } from "../../host/sha256.ts";
 import { maskerFor, runAgent } from "../run/run_agent.ts";
 import type { Judge } from "./judge.ts";
@@ -67,7 +67,7 @@ export class Forker {
       throw new BlackboxError(`Cannot fork the bad run at step ${at}. ${failure.message}${printed}`);
     }
 
-    const obstacle = failure?.message ?? providerFault(entries.slice(at));
+    const obstacle = failure?.message ?? unansweredCall(entries, bad.steps);
     if (obstacle) {
       this.obstacles.set(obstacle, (this.obstacles.get(obstacle) ?? 0) + 1);
       return "inconclusive";

@@ -1,8 +1,9 @@
 import type { Cassette } from "../../cassette/format.ts";
-import { outcomeOf, providerFault } from "../../cassette/outcome.ts";
+import { outcomeOf } from "../../cassette/outcome.ts";
 import { usagePathOf } from "../../cassette/usage.ts";
 import { messageOf } from "../../core/errors.ts";
 import { headerFor, replayPlan } from "../../engine/plans.ts";
+import { unansweredCall } from "../../engine/unanswered.ts";
 import { exists, resolve } from "../../host/files.ts";
 import { loadCassette, loadUsage } from "../load_cassette.ts";
 import { type AgentResult, type AgentRun, maskerFor, runAgent } from "../run/run_agent.ts";
@@ -88,6 +89,6 @@ export async function runCase(
 function setback(run: AgentResult, before: Cassette): string | undefined {
   const { status, reason } = outcomeOf(run.entries);
   const failsAsBefore = reason === outcomeOf(before.steps).reason;
-  return problemOf(run) ?? providerFault(run.entries) ??
+  return problemOf(run) ?? unansweredCall(run.entries, before.steps) ??
     (status === "success" || failsAsBefore ? undefined : `the new run failed (${reason}).`);
 }

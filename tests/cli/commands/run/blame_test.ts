@@ -87,3 +87,10 @@ Deno.test("a fork that cannot reach the provider is inconclusive, not bad", asyn
   assert.match(stdout, /no conclusive fork[^]*Inconclusive 3 times: The provider could not be reached/);
   assert.equal(code, 1);
 });
+
+Deno.test("a fork that the provider refuses is inconclusive, though the agent catches the error", async () => {
+  await using box = await twoRuns();
+  box.runOutOfCredit();
+  const { stdout } = await box.blame(["--expect-final-answer", STAY_HOME, "--live", "--trials", "1"]);
+  assert.match(stdout, /Inconclusive 3 times: The provider answered 400: "No credit"/);
+});

@@ -10,7 +10,8 @@ export const trip = (...habits) => ["--", "node", agent("trip"), ...habits];
 
 /** A sandbox and a loopback model, with the trip agent recorded in trip.json. Use it with `await using`. */
 export async function recordedTrip(...habits) {
-  const model = modelServer(tripModel);
+  let reply = tripModel;
+  const model = modelServer((call) => reply(call));
   const box = sandbox(model.env);
   const { code, stderr } = await box.blackbox(["record", "--out", "trip.json", ...trip(...habits)]);
   assert.equal(code, habits.includes("exit-4") ? 4 : 0, stderr);
@@ -19,6 +20,7 @@ export async function recordedTrip(...habits) {
   return {
     ...box,
     model,
+    runOutOfCredit: () => void (reply = () => Response.json({ error: { message: "No credit" } }, { status: 400 })),
     async [Symbol.asyncDispose]() {
       await model.stop();
       box[Symbol.dispose]();

@@ -65,3 +65,12 @@ Deno.test("a damaged cassette, one with no command, an agent that hangs and an e
   box.write("blackbox.jsonc", { agents: [{ comand: "true" }] });
   assert.match((await run(".")).stderr, /agents\[0\]\.comand is not a setting\. Did you mean command\?/);
 });
+
+Deno.test("--update keeps a good cassette when the agent catches the provider's refusal", async () => {
+  await using box = await recordedTrip();
+  const before = box.read("trip.json");
+  box.runOutOfCredit();
+  const { code, stdout } = await box.blackbox(["test", ".", "--update", ...trip("model")]);
+  assert.match(stdout, /Not updated: The provider answered 400: "No credit"/);
+  assert.deepEqual([code, box.read("trip.json")], [1, before]);
+});

@@ -1,0 +1,45 @@
+import type { Entry } from "../cassette/format.ts";
+import { providerFault } from "../cassette/outcome.ts";
+import { isEqual } from "../core/difference.ts";
+import type { Json } from "../core/json.ts";
+import { shorten } from "../core/words.ts";
+import { type RecordedCall, recordedCalls } from "./calls.ts";
+
+/**
+ * Why a run says nothing about its agent, if a model call failed and was never made good. An agent that catches the
+ * error still ends in success, and providers report a wrong key or an empty account with a plain 400. A failure that
+ * the `earlier` run had too is the agent's own.
+ */
+export function unansweredCall(steps: readonly Entry[], earlier: readonly Entry[] = []): string | undefined {
+  const known = new Set(modelCalls(earlier).map(failureOf).map(withoutFigures));
+  const calls = modelCalls(steps);
+  const isMadeGood = (failed: RecordedCall, at: number): boolean =>
+    calls.slice(at + 1).some((later) => !failureOf(later) && isEqual(messagesOf(later), messagesOf(failed)));
+  const lost = calls.find((call, at) => {
+    const failure = failureOf(call);
+    return failure && !known.has(withoutFigures(failure)) && !isMadeGood(call, at);
+  });
+  return lost ? failureOf(lost) : providerFault(steps);
+}
+
+function modelCalls(steps: readonly Entry[]): RecordedCall[] {
+  return recordedCalls(steps).filter(({ kind }) => kind === "model");
+}
+
+function messagesOf(recorded: RecordedCall): Json {
+  const call = recorded.call();
+  return call.kind === "model" ? call.request.messages as Json : null;
+}
+
+function failureOf({ end: { aborted, error, status = 200, problem } }: RecordedCall): string | undefined {
+  if (aborted) return;
+  if (error !== undefined) return "The provider could not be reached.";
+  if (status < 400 && problem === undefined) return;
+  const said = problem ? `: ${JSON.stringify(shorten(problem, 200))}` : "";
+  return `The provider answered ${status < 400 ? "with an error" : status}${said}.`;
+}
+
+/** The same complaint, such as of a prompt that is too long, comes with other figures each time. */
+function withoutFigures(failure?: string): string | undefined {
+  return failure?.replace(/:.*/s, (said) => said.replace(/\d+/g, ""));
+}
