@@ -6,6 +6,7 @@ import { BlackboxError } from "../../core/errors.ts";
 import { forkPlan, type ForkRequest, headerFor } from "../../engine/plans.ts";
 import { unansweredCall } from "../../engine/unanswered.ts";
 import { nativeSha256 } from "../../host/sha256.ts";
+import { OutputTail } from "../run/output_tail.ts";
 import { maskerFor, runAgent } from "../run/run_agent.ts";
 import type { Judge } from "./judge.ts";
 
@@ -52,18 +53,13 @@ export class Forker {
       alsoRecorded: good.steps,
       spendLiveCall,
     }, masker);
-    let output = "";
-    const { entries, failure, exit } = await runAgent({
-      program,
-      plan,
-      masker,
-      proxy,
-      onOutput: (text) => output = (output + text).slice(-2000),
-    });
+    const output = new OutputTail(masker);
+    const { entries, failure, exit } = await runAgent({ program, plan, masker, proxy, onOutput: output.add });
     this.forks++;
     if (exit.signal) throw new BlackboxError(`The fork at step ${at} was stopped by ${exit.signal}.`);
     if (failure && failure.kind !== "blocked") {
-      const printed = output.trim() && failure.kind === "broken" ? `\nThe agent printed:\n${output.trimEnd()}` : "";
+      const said = failure.kind === "broken" && output.text.trimEnd();
+      const printed = said ? `\nThe agent printed:\n${said}` : "";
       throw new BlackboxError(`Cannot fork the bad run at step ${at}. ${failure.message}${printed}`);
     }
 

@@ -12,7 +12,7 @@ export interface WrittenRun extends AgentResult {
 interface WriteOptions {
   usage?: boolean;
   /** Whether the run is worth its file. By default it is if it has a step of its own. */
-  keep?(result: AgentResult): boolean;
+  keep?(result: AgentResult): Promise<boolean>;
 }
 
 /** Records or forks into the file `out`. A signal to stop ends the agent, but never the writing. */
@@ -40,7 +40,7 @@ async function runInto(file: OutputFile, run: AgentRun, { usage, keep }: WriteOp
     throw error;
   }
   const copied = run.plan.mode === "fork" ? run.plan.point.steps.length : 0;
-  if (keep ? !keep(result) : result.entries.length === copied) {
+  if (keep ? !await keep(result) : result.entries.length === copied) {
     file.discard();
     return result;
   }

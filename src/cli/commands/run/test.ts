@@ -87,13 +87,11 @@ export default defineCommand({
   },
 });
 
-function describe({ path, verdict, problem, output, seconds, resultCompared }: CaseResult): string {
+function describe({ path, verdict, problem, output, seconds, ...compared }: CaseResult): string {
   const mark = { passed: paint("green", "✓"), failed: paint("red", "✗"), updated: paint("yellow", "↻") }[verdict];
-  const aside = verdict === "updated"
-    ? ", recorded again"
-    : verdict === "passed" && !resultCompared
-    ? ", no result compared"
-    : "";
+  const gaps = (compared.requestsCompared ? "" : ", no request compared") +
+    (compared.resultCompared ? "" : ", no result compared");
+  const aside = { passed: gaps, failed: "", updated: ", recorded again" }[verdict];
   const line = `${mark} ${oneLine(path)}  ${paint("dim", `${seconds.toFixed(1)} s${aside}`)}`;
   if (verdict !== "failed") return line;
   const printed = output.trim() &&

@@ -74,3 +74,40 @@ Deno.test("--update keeps a good cassette when the agent catches the provider's 
   assert.match(stdout, /Not updated: The provider answered 400: "No credit"/);
   assert.deepEqual([code, box.read("trip.json")], [1, before]);
 });
+
+Deno.test("--update fails, and keeps the old cassette, when a new one would not replay either", async () => {
+  await using box = await recordedTrip();
+  const before = box.read("trip.json");
+  const { code, stdout } = await box.blackbox(["test", ".", "--update", ...trip("clock")]);
+  assert.match(stdout, /Not updated: a new recording does not replay either\. Diverged at step 0/);
+  assert.deepEqual([code, box.read("trip.json"), box.exists("trip.json.journal")], [1, before, false]);
+});
+
+Deno.test("--update neither stores redacted data in clear nor records over an import", async () => {
+  await using box = await recordedTrip();
+  await box.blackbox(["record", "--out", "runs/private.json", "--redact", "rain", ...trip()]);
+  box.write("chat.json", [{ role: "user", content: "Hello" }, { role: "assistant", content: "Hi" }]);
+  await box.blackbox(["import", "--from", "chat-json", "--in", "chat.json", "--out", "runs/chat.json"]);
+  const imported = box.read("runs/chat.json");
+  const update = async (...flags) =>
+    (await box.blackbox(["test", "runs", "--update", ...flags, ...trip("model")])).stdout;
+  const refused = await update();
+  assert.match(refused, /Not updated: it holds \[redacted\]/);
+  assert.match(refused, /Not updated: it was made from a transcript/);
+  assert.match(await update("--redact", "rain"), /0 passed, 1 failed, 1 recorded again/);
+  assert.doesNotMatch(box.read("runs/private.json"), /rain/);
+  assert.equal(box.read("runs/chat.json"), imported);
+});
+
+Deno.test("what the agent printed is masked in the output and the report", async () => {
+  await using box = await recordedTrip();
+  const flags = ["--update", "--junit", "report.xml", "--redact", "Oslo"];
+  const { stdout } = await box.blackbox(["test", ".", ...flags, ...trip("print-key", "crash")]);
+  for (const text of [stdout, box.read("report.xml")]) assert.match(text, /Using \[secret\] for \[redacted\]/);
+});
+
+Deno.test("a pass that compared no request says so", async () => {
+  await using box = await recordedTrip();
+  const { stdout } = await box.blackbox(["test", ".", "--match", "sequence", ...trip("model")]);
+  assert.match(stdout, /✓ trip\.json .* s, no request compared\n/);
+});

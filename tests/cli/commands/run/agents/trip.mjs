@@ -16,6 +16,8 @@ const weather = bb.tool("get_weather", ({ city }) => {
 });
 
 const messages = [{ role: "user", content: has("prompt") ? "Porto or Oslo?" : "Lisbon or Oslo?" }];
+if (has("clock")) messages[0].content += ` It is ${Date.now()}.`;
+if (has("print-key")) console.log(`Using ${process.env.ANTHROPIC_API_KEY} for Oslo`);
 const ask = (by = client) =>
   by.messages.create({
     model: has("model") ? "large" : "small",
