@@ -54,6 +54,18 @@ export function listFolder(path: string): FolderEntry[] {
     .sort((a, b) => a.name < b.name ? -1 : 1);
 }
 
+/** Where a path really leads, if that is a folder. */
+export function realFolderOf(path: string): string | undefined {
+  return exists(path) && fs.statSync(path).isDirectory() ? fs.realpathSync(path) : undefined;
+}
+
+/** A draft that is renamed onto a device or a pipe takes its place, and reading one may never end. */
+export function checkNotDevice(path: string): void {
+  const found = exists(path) && fs.statSync(path);
+  if (!found || found.isFile() || found.isDirectory()) return;
+  throw new BlackboxError(`Cannot write ${path}: it is a device or a pipe. Give the path of a file.`);
+}
+
 /** Whether two paths lead to one existing file, through links or not. */
 export function isSameFile(first: string, second: string): boolean {
   if (!exists(first) || !exists(second)) return false;

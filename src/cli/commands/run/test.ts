@@ -1,7 +1,7 @@
 import { BlackboxError, UsageError } from "../../../core/errors.ts";
 import { sideBySide } from "../../../core/side_by_side.ts";
 import { count } from "../../../core/words.ts";
-import { exists, replaceFile } from "../../../host/files.ts";
+import { exists, realFolderOf, replaceFile } from "../../../host/files.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { AGENT_FLAGS, IGNORE_FLAGS, ignoreOf, JOBS_FLAG, jobsOf, patternsOf } from "../../run/flags.ts";
@@ -55,6 +55,9 @@ export default defineCommand({
     };
 
     const dir = positionals[0] ?? project?.dir ?? "traces";
+    if (exists(dir) && !realFolderOf(dir)) {
+      throw new BlackboxError(`Cannot test ${dir}: it is a file. Give its folder, or use blackbox replay.`);
+    }
     const { cassettes, others } = findCassettes(dir);
     if (cassettes.length === 0) throw new BlackboxError(`Cannot test ${dir}: it holds no cassette.`);
     const results: CaseResult[] = [];

@@ -111,3 +111,13 @@ Deno.test("a pass that compared no request says so", async () => {
   const { stdout } = await box.blackbox(["test", ".", "--match", "sequence", ...trip("model")]);
   assert.match(stdout, /✓ trip\.json .* s, no request compared\n/);
 });
+
+Deno.test("test follows a linked folder once, and says when it is given a file", async () => {
+  await using box = await recordedTrip();
+  box.write("runs/a.json", box.read("trip.json"));
+  box.write("elsewhere/cut.json", box.read("trip.json").slice(0, 40));
+  Deno.symlinkSync(box.path("elsewhere"), box.path("runs/linked"));
+  Deno.symlinkSync(box.path("runs"), box.path("elsewhere/back"));
+  assert.match((await box.blackbox(["test", "runs", ...trip()])).stdout, /2 cassettes in runs: 1 passed, 1 failed/);
+  assert.match((await box.blackbox(["test", "trip.json", ...trip()])).stderr, /it is a file\. Give its folder/);
+});
