@@ -8,7 +8,7 @@ import { stemOf } from "../../core/paths.ts";
 import { shellQuote } from "../../core/words.ts";
 import { type AppendFile, checkWritable, createAppendFile, isRunning, ownPid } from "../../host/append_file.ts";
 import { attempt } from "../../host/failure.ts";
-import { basename, draftsOf, exists, readBytes, removeFile, replaceFile } from "../../host/files.ts";
+import { basename, checkNotDevice, draftsOf, exists, readBytes, removeFile, replaceFile } from "../../host/files.ts";
 import { nativeSha256 } from "../../host/sha256.ts";
 import { mayRunShell } from "../../host/shell.ts";
 import { journalNotice, journalPathOf } from "./journal_notice.ts";
@@ -130,6 +130,7 @@ export function checkReplaceable(path: string): void {
 export function checkIsCassetteOrFree(path: string): void {
   if (/[\\/]$/.test(path)) throw new BlackboxError(`Cannot write ${path}: it names a folder. Add a file name.`);
   if (!exists(path)) return;
+  checkNotDevice(path);
   attempt(`write ${path}`, () => checkWritable(path));
   const text = new TextDecoder().decode(readBytes(path)).replaceAll("\0", "");
   if (!text.trim() || text.includes('"prevHash"') || text.startsWith("version https://git-lfs")) return;

@@ -1,16 +1,16 @@
-import { BlackboxError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import { parseConfig } from "../../../guard/config.ts";
 import { DryRun } from "../../../guard/dry_run.ts";
 import type { ScanReport } from "../../../guard/scan/report.ts";
 import { scan } from "../../../guard/scan/scan.ts";
-import { exists, isSameFile, readText, replaceFile } from "../../../host/files.ts";
+import { exists, readText, replaceFile } from "../../../host/files.ts";
 import { readLines } from "../../../host/lines.ts";
 import { currentHome, currentPort, userHome } from "../../../host/recorder_home.ts";
 import { nativeSha256 } from "../../../host/sha256.ts";
 import { findTranscripts, transcriptFolder } from "../../../host/transcripts.ts";
 import { required, wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { checkReportPath } from "../../report_file.ts";
 import { headline, oneLine, paint, print, printResult, progress, report } from "../../terminal.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
@@ -39,15 +39,13 @@ export default defineCommand({
     else if (found.totals.sessions > 0) printReport(found);
     else print(headline("scan", `no Claude Code tool calls in ${oneLine(path)}${period}`));
     for (const { file, problem } of found.skipped) report(oneLine(`Not read in full: ${file}: ${problem}`));
-    if (flags.html !== undefined) await writePage(found, required(flags.html, "a path after --html"), files);
+    if (flags.html !== undefined) await writePage(found, required(flags.html, "a path after --html"));
     return found.totals.sessions === 0 && found.skipped.length > 0 ? 1 : 0;
   },
 });
 
-async function writePage(found: ScanReport, path: string, transcripts: string[]): Promise<void> {
-  if (transcripts.some((transcript) => isSameFile(path, transcript))) {
-    throw new BlackboxError(`Cannot write the page to ${path}: that is a transcript. Give --html another path.`);
-  }
+async function writePage(found: ScanReport, path: string): Promise<void> {
+  checkReportPath(path, "an HTML page");
   const { scanPage } = await import("../../../view/scan_page.ts");
   replaceFile(path, scanPage(found, nativeSha256));
   report(headline("scan", `wrote ${oneLine(path)}`));

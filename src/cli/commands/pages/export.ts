@@ -1,15 +1,17 @@
 import { serializeCassette } from "../../../cassette/serialize.ts";
-import { BlackboxError, UsageError } from "../../../core/errors.ts";
+import { UsageError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import { cassetteTrace } from "../../../exporters/cassette_trace.ts";
 import { otlpJson } from "../../../exporters/otlp.ts";
 import { sessionCassette } from "../../../exporters/session_cassette.ts";
 import { sessionTrace } from "../../../exporters/session_trace.ts";
-import { isSameFile, replaceFile } from "../../../host/files.ts";
+import { replaceFile } from "../../../host/files.ts";
 import { nativeSha256 } from "../../../host/sha256.ts";
 import { required } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
 import { loadCassette, loadUsage } from "../../load_cassette.ts";
+import { checkReportPath } from "../../report_file.ts";
+import { checkIsCassetteOrFree } from "../../run/output_file.ts";
 import { headline, oneLine, print } from "../../terminal.ts";
 import { loadSession } from "./load_session.ts";
 
@@ -43,6 +45,8 @@ export default defineCommand({
     if (path !== undefined && !otel) throw new UsageError("A cassette can be exported only as spans. Add --otel.");
     if (withContent && !otel) throw new UsageError("--content goes with --otel. A cassette always holds the content.");
     if (out !== undefined) required(out, "a path after --out");
+    if (out && otel) checkReportPath(out, "a file of spans");
+    else if (out) checkIsCassetteOrFree(out);
 
     function deliver(pieces: Iterable<string>, what: string, mode?: number): void {
       if (out === undefined) return print([...pieces].join("").trimEnd());
@@ -52,9 +56,6 @@ export default defineCommand({
     const spans = withContent ? "spans with content" : "spans without content; --content adds it";
 
     if (path !== undefined) {
-      if (out && isSameFile(path, out)) {
-        throw new BlackboxError(`Cannot write the spans to ${out}: that is the cassette. Give --out another path.`);
-      }
       const cassette = loadCassette(path);
       return deliver(
         otlpJson(cassetteTrace(cassette, loadUsage(path, cassette), { withContent }), nativeSha256),

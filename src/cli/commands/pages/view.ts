@@ -1,13 +1,13 @@
-import { BlackboxError } from "../../../core/errors.ts";
 import { stemOf } from "../../../core/paths.ts";
 import { count } from "../../../core/words.ts";
 import { openInBrowser } from "../../../host/browser.ts";
-import { isSameFile, replaceFile } from "../../../host/files.ts";
+import { replaceFile } from "../../../host/files.ts";
 import { nativeSha256 } from "../../../host/sha256.ts";
 import { cassettePage, type Run } from "../../../view/cassette_page.ts";
 import { required } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
 import { loadCassette, loadUsage } from "../../load_cassette.ts";
+import { checkReportPath } from "../../report_file.ts";
 import { headline, print, report } from "../../terminal.ts";
 
 export default defineCommand({
@@ -28,9 +28,7 @@ export default defineCommand({
   async run({ flags, positionals, program }) {
     const first = required(positionals[0], "the cassette to view");
     const out = required(flags.out ?? `${stemOf(first)}.html`, "a path after --out");
-    if (positionals.some((path) => isSameFile(path, out))) {
-      throw new BlackboxError(`Cannot write the page to ${out}: that is the cassette. Give --out another path.`);
-    }
+    checkReportPath(out, "an HTML page");
     const runs = positionals.map((path): Run => {
       const cassette = loadCassette(path);
       return { path, program, cassette, usage: loadUsage(path, cassette) };

@@ -4,6 +4,7 @@ import { count } from "../../../core/words.ts";
 import { exists, realFolderOf, replaceFile } from "../../../host/files.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { checkReportPath } from "../../report_file.ts";
 import { AGENT_FLAGS, IGNORE_FLAGS, ignoreOf, JOBS_FLAG, jobsOf, patternsOf } from "../../run/flags.ts";
 import { type CaseResult, runCase } from "../../suite/cases.ts";
 import { findCassettes } from "../../suite/find_cassettes.ts";
@@ -60,6 +61,7 @@ export default defineCommand({
     }
     const { cassettes, others } = findCassettes(dir);
     if (cassettes.length === 0) throw new BlackboxError(`Cannot test ${dir}: it holds no cassette.`);
+    if (flags.junit) checkReportPath(flags.junit, "an XML report");
     const results: CaseResult[] = [];
     await sideBySide(cassettes.entries(), jobs, async ([at, path]) => {
       const result = results[at] = await runCase(path, agentFor(path), flags.update, seconds * 1000);
