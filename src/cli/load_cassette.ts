@@ -2,11 +2,12 @@ import type { Cassette } from "../cassette/format.ts";
 import { fields, is, listOf, optional, whole } from "../cassette/shape.ts";
 import { type Usage, USAGE_SCHEMA, usagePathOf } from "../cassette/usage.ts";
 import { BlackboxError } from "../core/errors.ts";
-import { isObject } from "../core/json.ts";
+import { isObject, type JsonObject } from "../core/json.ts";
 import { parseJson } from "../core/parse_json.ts";
 import { exists, readText } from "../host/files.ts";
 import { nativeSha256 } from "../host/sha256.ts";
 import { type OpenedCassette, readEitherVersion } from "../importers/either_version.ts";
+import { keyLeak } from "../importers/leaks.ts";
 import { parseCassetteText } from "../importers/wrong_kind.ts";
 import { journalNotice } from "./run/journal_notice.ts";
 import { report } from "./terminal.ts";
@@ -14,6 +15,16 @@ import { report } from "./terminal.ts";
 /** Reads and verifies a cassette file. One of version 2 comes back as version 1, with a chain of its own. */
 export function loadCassette(path: string): Cassette {
   return openCassette(path).cassette;
+}
+
+/** Like `loadCassette`, for content that is about to be shared. Another program may have written the file. */
+export function loadForSharing(path: string): Cassette {
+  const cassette = loadCassette(path);
+  for (const { index, payload } of cassette.steps) {
+    const leak = keyLeak(payload as JsonObject);
+    if (leak) throw new BlackboxError(`Cannot share ${path}: step ${index} ${leak}. Record it again.`);
+  }
+  return cassette;
 }
 
 /** Like `loadCassette`, for a command that shows the hashes that the file itself has, or checks its neutrality. */

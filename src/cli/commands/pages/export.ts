@@ -9,7 +9,7 @@ import { replaceFile } from "../../../host/files.ts";
 import { nativeSha256 } from "../../../host/sha256.ts";
 import { required } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
-import { loadCassette, loadUsage } from "../../load_cassette.ts";
+import { loadCassette, loadForSharing, loadUsage } from "../../load_cassette.ts";
 import { checkReportPath } from "../../report_file.ts";
 import { checkIsCassetteOrFree } from "../../run/output_file.ts";
 import { headline, oneLine, print } from "../../terminal.ts";
@@ -56,7 +56,7 @@ export default defineCommand({
     const spans = withContent ? "spans with content" : "spans without content; --content adds it";
 
     if (path !== undefined) {
-      const cassette = loadCassette(path);
+      const cassette = withContent ? loadForSharing(path) : loadCassette(path);
       return deliver(
         otlpJson(cassetteTrace(cassette, loadUsage(path, cassette), { withContent }), nativeSha256),
         spans,

@@ -6,8 +6,9 @@ import { nativeSha256 } from "../../../host/sha256.ts";
 import { cassettePage, type Run } from "../../../view/cassette_page.ts";
 import { required } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
-import { loadCassette, loadUsage } from "../../load_cassette.ts";
+import { loadForSharing, loadUsage } from "../../load_cassette.ts";
 import { checkReportPath } from "../../report_file.ts";
+import { maskerFor } from "../../run/run_agent.ts";
 import { headline, print, report } from "../../terminal.ts";
 
 export default defineCommand({
@@ -30,8 +31,8 @@ export default defineCommand({
     const out = required(flags.out ?? `${stemOf(first)}.html`, "a path after --out");
     checkReportPath(out, "an HTML page");
     const runs = positionals.map((path): Run => {
-      const cassette = loadCassette(path);
-      return { path, program, cassette, usage: loadUsage(path, cassette) };
+      const cassette = loadForSharing(path);
+      return { path, program: withoutSecrets(program), cassette, usage: loadUsage(path, cassette) };
     });
     replaceFile(out, cassettePage(runs as [Run] | [Run, Run], nativeSha256));
     const sizes = runs.map(({ cassette }) => count(cassette.steps.length, "step"));
@@ -41,3 +42,9 @@ export default defineCommand({
     }
   },
 });
+
+/** A command line may hold a key, by itself or after a flag that names it. */
+function withoutSecrets(program: string[]): string[] {
+  const masker = maskerFor([]);
+  return program.map((word, at) => masker.text(word, program[at - 1]?.match(/^--([\w-]+)$/)?.[1]));
+}

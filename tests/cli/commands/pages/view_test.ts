@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { ROOT, sandbox } from "../../../support/sandbox.ts";
-import { trip } from "../../../view/runs.ts";
+import { runOf, trip } from "../../../view/runs.ts";
 
 Deno.test("view writes the same page from the sources on Deno as from the bundle on Node", async () => {
   using box = sandbox();
@@ -40,4 +40,19 @@ Deno.test("view says so when no browser can be started", async () => {
   box.write("trip.json", trip);
   const { code, stderr } = await box.blackbox(["view", "trip.json", "--open"]);
   assert.deepEqual([code, stderr], [0, "No browser could be started. Open the file yourself.\n"]);
+});
+
+Deno.test("no key reaches a page or spans, from the cassette or from the agent's command", async () => {
+  using box = sandbox();
+  const key = ["sk", "ant", "api03", "Zq8xK2mV7nB4cR9tY1wE5uI3oP6aS0dF"].join("-");
+  box.write("leaky.json", runOf({ rounds: [[["read", {}, key]]] }));
+  for (const args of [["view", "leaky.json"], ["export", "leaky.json", "--otel", "--content"]]) {
+    const { code, stdout, stderr } = await box.blackbox(args);
+    assert.match(stderr, /Cannot share leaky\.json: step 3 holds an API key or private key at result/);
+    assert.deepEqual([code, stdout, box.exists("leaky.html")], [1, "", false]);
+  }
+
+  box.write("trip.json", trip);
+  await box.blackbox(["view", "trip.json", "--", "env", `KEY=${key}`, "./agent", "--api-key", "h7Tq92xLw4Zp81mN"]);
+  assert.ok(box.read("trip.html").includes("-- env 'KEY=[secret]' ./agent --api-key '[secret]'"));
 });
