@@ -1,4 +1,4 @@
-import type { Cassette, Header, Reply } from "../cassette/format.ts";
+import type { Cassette, Entry, Header, Reply } from "../cassette/format.ts";
 import type { Masker } from "../cassette/masker.ts";
 import { runEndOf } from "../cassette/outcome.ts";
 import { BlackboxError } from "../core/errors.ts";
@@ -38,7 +38,7 @@ export function forkPlan(
   return { mode: "fork", parent: parent.steps, point, match: match ?? (change ? "strict" : "sequence"), ...rest };
 }
 
-export function hasUnwrappedTools({ steps }: Cassette): boolean {
+export function hasUnwrappedTools({ steps }: { steps: readonly Entry[] }): boolean {
   return steps.some(({ type, payload }) => type === "tool_call" && payload.unwrapped);
 }
 

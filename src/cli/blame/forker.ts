@@ -3,7 +3,7 @@ import type { Trial } from "../../blame/tally.ts";
 import { sealCassette } from "../../cassette/chain.ts";
 import type { Cassette } from "../../cassette/format.ts";
 import { BlackboxError } from "../../core/errors.ts";
-import { forkPlan, type ForkRequest, headerFor } from "../../engine/plans.ts";
+import { forkPlan, type ForkRequest, hasUnwrappedTools, headerFor } from "../../engine/plans.ts";
 import { unansweredCall } from "../../engine/unanswered.ts";
 import { nativeSha256 } from "../../host/sha256.ts";
 import { OutputTail } from "../run/output_tail.ts";
@@ -57,6 +57,11 @@ export class Forker {
     const { entries, failure, exit } = await runAgent({ program, plan, masker, proxy, onOutput: output.add });
     this.forks++;
     if (exit.signal) throw new BlackboxError(`The fork at step ${at} was stopped by ${exit.signal}.`);
+    if (tools === "recorded" && hasUnwrappedTools({ steps: entries })) {
+      throw new BlackboxError(
+        `Stopped: the fork at step ${at} ran a tool that is not wrapped. Wrap it, or add --tools live if it may run.`,
+      );
+    }
     if (failure && failure.kind !== "blocked") {
       const said = failure.kind === "broken" && output.text.trimEnd();
       const printed = said ? `\nThe agent printed:\n${said}` : "";

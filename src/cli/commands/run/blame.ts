@@ -72,9 +72,9 @@ export default defineCommand({
       throw new BlackboxError(`Cannot write ${out}: it is one of the runs being compared. Choose another --out.`);
     }
     OutputFile.check(out);
-    if (flags.tools !== "live" && (flags.proxy || hasUnwrappedTools(bad))) {
+    if (flags.tools !== "live" && (flags.proxy || [bad, good].some(hasUnwrappedTools))) {
       throw new BlackboxError(
-        "Cannot keep this agent's tools from running: they are not wrapped. Add --tools live if they may run.",
+        "Cannot keep this agent's tools from running: some are not wrapped. Add --tools live if they may run.",
       );
     }
     const judge = judgeBy(expectations, flags.check, out);

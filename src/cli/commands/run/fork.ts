@@ -1,7 +1,7 @@
 import { BlackboxError, UsageError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import type { Change, ForkPoint } from "../../../engine/fork_point.ts";
-import { forkPlan, headerFor } from "../../../engine/plans.ts";
+import { forkPlan, hasUnwrappedTools, headerFor } from "../../../engine/plans.ts";
 import { readScript } from "../../../engine/script.ts";
 import { isSameFile } from "../../../host/files.ts";
 import { eitherWay, required } from "../../arguments.ts";
@@ -109,6 +109,9 @@ Without a command, it forks a cassette of the built-in demo agent, offline.`,
     const written = await writeRun({ program, plan, masker, proxy: flags.proxy }, out, header, { usage: flags.usage });
 
     const code = reportWritten("fork", written, out, flags.json, `; ${describePoint(plan.point, path, change)}`);
+    if (flags.tools === "recorded" && hasUnwrappedTools({ steps: written.entries }) && !flags.json) {
+      report("The agent ran a tool that is not wrapped, which --tools recorded cannot stop. Wrap it with bb.tools.");
+    }
     const drifted = new Set(written.drifts.map(({ step }) => step)).size;
     if (drifted > 0 && written.saved && !flags.json) {
       report(

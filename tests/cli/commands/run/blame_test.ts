@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { recordedTrip, trip } from "./support.ts";
+import { modelServer } from "../../../support/model_server.ts";
+import { sandbox } from "../../../support/sandbox.ts";
+import { agent, recordedTrip, trip } from "./support.ts";
 
 const STAY_HOME = "Neither is great; Lisbon has a storm and Oslo has rain.";
 
@@ -93,4 +95,39 @@ Deno.test("a fork that the provider refuses is inconclusive, though the agent ca
   box.runOutOfCredit();
   const { stdout } = await box.blame(["--expect-final-answer", STAY_HOME, "--live", "--trials", "1"]);
   assert.match(stdout, /Inconclusive 3 times: The provider answered 400: "No credit"/);
+});
+
+Deno.test("blame does not start when only the good run has an unwrapped tool, and stops when a fork finds one", async () => {
+  await using model = modelServer(({ toolResults: [stock, paid] }) => {
+    if (paid || stock?.content === "0") return { text: paid ? "Bought" : "Sold out" };
+    return { toolCalls: [{ name: stock ? "pay" : "stock", arguments: {} }] };
+  });
+  using box = sandbox(model.env);
+  const shop = (...args) => ["--", "node", agent("shop"), ...args];
+  await box.blackbox(["record", "--out", "bad.json", ...shop("0")]);
+  await box.blackbox(["record", "--out", "good.json", ...shop("1")]);
+  await box.blackbox(["record", "--out", "wrapped.json", ...shop("1", "wrapped")]);
+  box.write("paid", "");
+  const flags = ["--expect-final-answer", "Bought", "--live", "--jobs", "1"];
+  const blame = async (good) =>
+    (await box.blackbox(["blame", "bad.json", "--good", good, ...flags, ...shop("0")])).stderr;
+  assert.match(await blame("good.json"), /some are not wrapped/);
+  assert.equal(box.read("paid"), "");
+  assert.match(await blame("wrapped.json"), /Stopped: the fork at step 3 ran a tool that is not wrapped/);
+  assert.equal(box.read("paid"), "x");
+
+  const fork = [
+    "fork",
+    "bad.json",
+    "--at",
+    "stock",
+    "--set",
+    "1",
+    "--out",
+    "fork.json",
+    "--live",
+    "--tools",
+    "recorded",
+  ];
+  assert.match((await box.blackbox([...fork, ...shop("0")])).stderr, /ran a tool that is not wrapped/);
 });
