@@ -36,8 +36,9 @@ export async function search({ suspects, trials, jobs, tryFork, canGoOn }: Searc
     const trial = await tryFork(fork.step, fork.gave, fork === control);
     fork.tally[trial]++;
   });
+  const besides = (own: Tally): Tally[] => changed.map(({ tally }) => tally).filter((tally) => tally !== own);
   const ranking = changed
-    .map(({ suspect, tally }) => ({ suspect, tally, explains: explains(tally, control.tally) }))
+    .map(({ suspect, tally }) => ({ suspect, tally, explains: explains(tally, control.tally, besides(tally)) }))
     .sort((a, b) => Number(b.explains) - Number(a.explains) || rateOf(b.tally).low - rateOf(a.tally).low);
   return { ranking, control: control.tally };
 }

@@ -15,6 +15,8 @@ export interface Suspect {
   args: Json[];
   bad: Gave;
   good: Gave;
+  /** What the good run called it with, if not `args`. */
+  goodArgs?: Json[];
 }
 
 type Fact = Omit<Suspect, "bad" | "good"> & { kind: string; gave: Gave };
@@ -48,8 +50,10 @@ export function findSuspects(bad: readonly Entry[], good: readonly Entry[]): Sus
   }
   return facts.flatMap((fact) => {
     const { step, name, args, gave: bad } = fact;
-    const good = pairs.get(fact)?.gave;
-    return good && JSON.stringify(good) !== JSON.stringify(bad) ? [{ step, name, args, bad, good }] : [];
+    const partner = pairs.get(fact);
+    if (!partner || JSON.stringify(partner.gave) === JSON.stringify(bad)) return [];
+    const goodArgs = canonical(partner.args) === canonical(args) ? undefined : partner.args;
+    return [{ step, name, args, bad, good: partner.gave, goodArgs }];
   });
 }
 

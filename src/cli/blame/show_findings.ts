@@ -4,8 +4,10 @@ import { rateOf, type Tally } from "../../blame/tally.ts";
 import { thrownMessage } from "../../cassette/values.ts";
 import { excerpts } from "../../core/difference.ts";
 import type { Json } from "../../core/json.ts";
-import { shorten } from "../../core/words.ts";
+import { count, shorten } from "../../core/words.ts";
 import { columns, oneLine, paint } from "../terminal.ts";
+
+const FEW_FORKS = 3;
 
 const percent = (share: number): number => Math.round(100 * share);
 
@@ -39,7 +41,17 @@ export function conclusion({ ranking, control }: Findings): string {
   const shown = (gave: Gave): Json => "error" in gave ? `threw ${thrownMessage(gave.error)}` : gave.result;
   const [bad, good] = excerpts({ left: shown(cause.bad), right: shown(cause.good) });
   const also = others.length > 0 ? `\nChanging step ${others.map(({ step }) => step).join(" or ")} flips it too.` : "";
-  return `Step ${cause.step}, ${callText(cause)}, explains the outcome.\n  bad:  ${bad}\n  good: ${good}${also}`;
+  return `Step ${cause.step}, ${callText(cause)}, explains the outcome.\n  bad:  ${bad}\n  good: ${good}${also}` +
+    caveats(cause, ranking[0]!.tally);
+}
+
+function caveats({ goodArgs, ...cause }: Suspect, { good }: Tally): string {
+  const otherCall = goodArgs && callText({ ...cause, args: goodArgs });
+  return [
+    otherCall &&
+    `\nThe good run got that from ${otherCall}, so the fault may be in the arguments, and not in the tool.`,
+    good < FEW_FORKS && `\nThis rests on only ${count(good, "fork")}, which is enough only if the model does not vary.`,
+  ].filter(Boolean).join("");
 }
 
 function whyNot({ ranking, control }: Findings): string {
