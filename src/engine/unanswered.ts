@@ -11,19 +11,19 @@ import { type RecordedCall, recordedCalls } from "./calls.ts";
  * the `earlier` run had too is the agent's own.
  */
 export function unansweredCall(steps: readonly Entry[], earlier: readonly Entry[] = []): string | undefined {
-  const known = new Set(modelCalls(earlier).map(failureOf).map(withoutFigures));
-  const calls = modelCalls(steps);
-  const isMadeGood = (failed: RecordedCall, at: number): boolean =>
-    calls.slice(at + 1).some((later) => !failureOf(later) && isEqual(messagesOf(later), messagesOf(failed)));
-  const lost = calls.find((call, at) => {
-    const failure = failureOf(call);
-    return failure && !known.has(withoutFigures(failure)) && !isMadeGood(call, at);
-  });
-  return lost ? failureOf(lost) : providerFault(steps);
+  const known = new Set(lastingFailures(earlier).map(withoutFigures));
+  return lastingFailures(steps).find((failure) => !known.has(withoutFigures(failure))) ?? providerFault(steps);
 }
 
-function modelCalls(steps: readonly Entry[]): RecordedCall[] {
-  return recordedCalls(steps).filter(({ kind }) => kind === "model");
+/** What went wrong in each model call whose messages no later call got an answer to. */
+function lastingFailures(steps: readonly Entry[]): string[] {
+  const calls = recordedCalls(steps).filter(({ kind }) => kind === "model");
+  return calls.flatMap((call, at) => {
+    const failure = failureOf(call);
+    const makesGood = (later: RecordedCall): boolean =>
+      !failureOf(later) && isEqual(messagesOf(later), messagesOf(call));
+    return failure && !calls.slice(at + 1).some(makesGood) ? [failure] : [];
+  });
 }
 
 function messagesOf(recorded: RecordedCall): Json {
@@ -40,6 +40,6 @@ function failureOf({ end: { aborted, error, status = 200, problem } }: RecordedC
 }
 
 /** The same complaint, such as of a prompt that is too long, comes with other figures each time. */
-function withoutFigures(failure?: string): string | undefined {
-  return failure?.replace(/:.*/s, (said) => said.replace(/\d+/g, ""));
+function withoutFigures(failure: string): string {
+  return failure.replace(/:.*/s, (said) => said.replace(/\d+/g, ""));
 }

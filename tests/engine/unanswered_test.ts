@@ -24,4 +24,6 @@ Deno.test("a refusal that the earlier run had too is the agent's own", async () 
   const earlier = await runOf(["a", 400, "9000 tokens are too many"]);
   assert.equal(unansweredCall(await runOf(["a", 400, "9100 tokens are too many"]), earlier), undefined);
   assert.match(unansweredCall(await runOf(["a", 400, "No credit"]), earlier), /No credit/);
+  const retried = await runOf(["a", 429, "Wait"], ["a"]);
+  assert.match(unansweredCall(await runOf(["a", 429, "Wait"], ["b"]), retried), /429/);
 });
