@@ -6,6 +6,8 @@ import { thrownMessage } from "../cassette/values.ts";
 import { isObject, type Json, type JsonObject, omit, tryParse } from "../core/json.ts";
 import type { Codec } from "../providers/codec.ts";
 import { codecFor } from "../providers/table.ts";
+import { maskEchoedPieces } from "./echoed_pieces.ts";
+import { maskEndpoint, maskFields } from "./mask_request.ts";
 import type { Placeholders } from "./placeholders.ts";
 import type { ModelStart } from "./protocol.ts";
 import { resultSlots } from "./result_slots.ts";
@@ -49,9 +51,13 @@ export class RequestReader {
     const earlier = this.#slots.get(delta.slot);
     const frame = delta.frame ?? earlier!.frame;
     const fields = delta.frame === undefined ? earlier!.settings : this.#readFrame(frame);
-    const items = (earlier?.items.slice(0, delta.keep) ?? []).concat(
-      delta.items.map((text) => this.#readItem(codec, text)),
-    );
+    const kept = earlier?.items.slice(0, delta.keep) ?? [];
+    // A turn in pieces is masked as a whole, so one that the delta cuts in two is read again from its start.
+    const whole = codec.echoesPieces
+      ? kept.findLastIndex(({ message }) => message.role !== "assistant") + 1
+      : kept.length;
+    const texts = [...kept.splice(whole).map(({ text }) => text), ...delta.items];
+    const items = kept.concat(this.#readItems(codec, texts));
     this.#substitute(codec, items);
     this.#slots.set(delta.slot, { frame, settings: fields, items: [...items] });
 
@@ -64,7 +70,7 @@ export class RequestReader {
       codec,
       request: {
         api,
-        endpoint: this.#placeholders.inData(this.#masker.text(endpoint)) as string,
+        endpoint: this.#placeholders.inData(maskEndpoint(endpoint, this.#masker)) as string,
         flags,
         settings,
         messages,
@@ -80,12 +86,14 @@ export class RequestReader {
   }
 
   #readFrame(text: string): JsonObject {
-    const frame = this.#masker.json(parsed(this.#placeholders.inRequest(text)));
+    const frame = maskFields(parsed(this.#placeholders.inRequest(text)), this.#masker);
     return isObject(frame) ? frame : text ? { body: frame } : {};
   }
 
-  #readItem(codec: Codec, text: string): Item {
-    return { text, message: this.#masker.json(codec.readMessage(parsed(this.#placeholders.inRequest(text)))) };
+  #readItems(codec: Codec, texts: string[]): Item[] {
+    const messages = texts.map((text) => codec.readMessage(parsed(this.#placeholders.inRequest(text))));
+    if (codec.echoesPieces) maskEchoedPieces(messages, this.#masker);
+    return messages.map((message, at) => ({ text: texts[at]!, message: maskFields(message, this.#masker) }));
   }
 
   /** An unwrapped tool still runs, so its changed result is put into each request in place of the real one. */
@@ -98,7 +106,7 @@ export class RequestReader {
       const { error } = result;
       const content = error === undefined ? resultText(result) : thrownMessage(error);
       const changed = codec.withToolResult(parsed(text), nth, content, error !== undefined);
-      items[at] = { ...this.#readItem(codec, JSON.stringify(changed)), filled: [...filled, key] };
+      items[at] = { ...this.#readItems(codec, [JSON.stringify(changed)])[0]!, filled: [...filled, key] };
     }
   }
 }

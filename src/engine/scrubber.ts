@@ -40,7 +40,7 @@ export class Scrubber {
       masker: this.masker,
     }, sent.request);
     const values = pinned({ result: this.data(result), error: this.data(error), argsAfter: this.data(argsAfter) });
-    const statusText = stored?.reply.status && received?.statusText || undefined;
+    const statusText = stored?.reply.status && this.masker.text(received?.statusText ?? "") || undefined;
     return [{ ...stored?.reply, statusText, ...values, aborted, unfinished }, stored?.tokens];
   }
 }

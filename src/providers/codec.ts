@@ -19,6 +19,8 @@ export interface Codec {
   prepareLive(body: JsonObject, past: Past): JsonObject;
   /** The paths, as `rewrite` writes them, at which a stream's events hold the next piece of a text. */
   deltas: RegExp;
+  /** Whether its clients send a reply back in the pieces in which it came, each as a part or a message. */
+  echoesPieces?: true;
   /** How the API's replies are laid out. Unknown for the `other` codec. */
   replies?: ReplyForm;
 }

@@ -45,6 +45,7 @@ export const gemini: Codec = {
 
   prepareLive: (body) => body,
   deltas: /^\.candidates\.content\.parts\.(text|functionCall\.partialArgs\.stringValue)$/,
+  echoesPieces: true,
 
   replies: {
     read: ({ candidates: [{ content = {}, finishReason }] = [{}], promptFeedback }) => ({

@@ -4,11 +4,13 @@ import type { Codec } from "./codec.ts";
 import { rewrite } from "./rewrite.ts";
 
 const MASK = /(\[(?:secret|redacted)\])/;
-const ARGUMENTS = /\.(input|args)$/;
 const SPELLED_OUT = /\.logprobs.*\.(tokens?|bytes|tokenId|top_logprobs)$/;
 
+/** The fields that hold the user's own data in any shape, so that a key or a number may be private too. */
+export const USER_DATA = new Set(["input", "args", "metadata", "attributes", "labels", "variables"]);
+
 /** `masked`, cut where `pieces` were. A mask goes whole into the piece in which what it hides began. */
-function cutAlike(pieces: string[], masked: string): string[] {
+export function cutAlike(pieces: string[], masked: string): string[] {
   const original = pieces.join("");
   if (masked === original) return pieces;
   const spans = masked.split(MASK);
@@ -64,8 +66,9 @@ export function maskReply(values: Json[], masker: Pick<Masker, "text" | "data">,
       if (SPELLED_OUT.test(path)) {
         return !hideTokens ? value : Array.isArray(value) ? [] : value && path.endsWith("d") ? 0 : "";
       }
-      if (typeof value === "string") return masker.text(value, path.slice(path.lastIndexOf(".") + 1));
-      if (ARGUMENTS.test(path)) return masker.data(value);
+      const field = path.slice(path.lastIndexOf(".") + 1);
+      if (typeof value === "string") return masker.text(value, field);
+      if (USER_DATA.has(field)) return masker.data(value);
     });
   };
   // The second pass also finds a secret where it stands before the place that gave it away.

@@ -80,7 +80,7 @@ function storeJson(
   const values = maskReply(scrubbed, {
     text: (text, field) => masker.text(inData(text) as string, field),
     data: (value) => masker.data(inData(value)),
-  }, stream && codec.deltas);
+  }, stream || codec.echoesPieces ? codec.deltas : undefined);
   const events = stream?.events.map((event, at) =>
     withoutGaps(event.data === undefined ? masker.json(event) : { ...event, data: values[at] })
   );
@@ -89,6 +89,8 @@ function storeJson(
   const problem = said.map((value) => problemOf(value, status)).find((message) => typeof message === "string");
   const content = packContent(codec, events ? { events } : { body: values[0] }, view.parts);
   const wire = { framing: framing === "sse" ? undefined : framing, ...content, ending: stream?.ending };
+  // A gateway may name the customer or the key among the figures.
+  if (tokens) tokens.reported = masker.json(tokens.reported);
   return { reply: { ...view, problem, wire }, tokens };
 }
 
