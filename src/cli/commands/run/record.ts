@@ -1,3 +1,4 @@
+import { REDACTED_MASK } from "../../../cassette/masker.ts";
 import { headerFor } from "../../../engine/plans.ts";
 import { required } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
@@ -6,6 +7,7 @@ import { idFromPath } from "../../run/output_file.ts";
 import { maskerFor } from "../../run/run_agent.ts";
 import { reportWritten } from "../../run/verdicts.ts";
 import { writeRun } from "../../run/write_run.ts";
+import { report } from "../../terminal.ts";
 
 export default defineCommand({
   usage: ["record --out <cassette.json> [--id <trace-id>] -- <command...>"],
@@ -37,6 +39,14 @@ export default defineCommand({
     const written = await writeRun(run, out, headerFor(flags.id || idFromPath(out), Date.now(), plan), {
       usage: flags.usage,
     });
-    return reportWritten("record", written, out, flags.json);
+    const code = reportWritten("record", written, out, flags.json);
+    // A mistyped pattern would otherwise look just like one that worked.
+    if (
+      flags.redact.length > 0 && written.saved && !flags.json &&
+      !JSON.stringify(written.entries).includes(REDACTED_MASK)
+    ) {
+      report("Nothing matched --redact, so nothing is redacted.");
+    }
+    return code;
   },
 });
