@@ -7,10 +7,26 @@ import { onDeno } from "./process.ts";
 
 /**
  * A `fetch` for passing a request on. Node's own gives up on a provider that is silent for five minutes, which a long
- * answer can be, and how long to wait is the agent's choice. The body is text or bytes, and no redirect is followed.
+ * answer can be, and how long to wait is the agent's choice. The body is text or bytes.
  */
 export const fetchUpstream: typeof fetch = (input, init) =>
-  onDeno ? fetch(input, { ...init, redirect: "manual" }) : send(new URL(input as URL), init ?? {});
+  onDeno ? fetch(input, init) : follow(new URL(input as URL), init ?? {});
+
+const MOST_REDIRECTS = 20;
+
+/** Follows redirects as `fetch` does. An agent that was handed one would go on by itself, past the recording. */
+async function follow(url: URL, init: RequestInit, hops = 0): Promise<Response> {
+  const response = await send(url, init);
+  const { status } = response;
+  const location = response.headers.get("location");
+  if (!location || ![301, 302, 303, 307, 308].includes(status)) return response;
+  await response.body?.cancel();
+  if (hops === MOST_REDIRECTS) throw new Error(`it redirected more than ${MOST_REDIRECTS} times`);
+  const [next, headers] = [new URL(location, url), new Headers(init.headers)];
+  if (next.origin !== url.origin) { for (const name of ["authorization", "cookie"]) headers.delete(name); }
+  const becomesGet = status === 303 ? init.method !== "HEAD" : status < 303 && init.method === "POST";
+  return follow(next, { ...init, headers, ...becomesGet && { method: "GET", body: undefined } }, hops + 1);
+}
 
 const UNPACKERS: Record<string, () => Transform> = {
   gzip: zlib.createGunzip,

@@ -20,19 +20,23 @@ const PROMPT_FIELD = /"(messages|prompt|inputs?|contents|query|texts|previous_re
 const KEY_PARAMETER = /^((api|subscription)[-_]?)?key$|^access_token$|^x-amz-/i;
 const KEY_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key", "x-amz-security-token"];
 
-/** What a request asks of a model provider, or `undefined` when it is for something else. */
+/**
+ * What a request asks of a model provider, or `undefined` when it is for something else. `isForProvider` is for a caller
+ * that knows so already, whatever the request looks like.
+ */
 export function recognizeCall(
   method: string,
   url: URL,
   headers: HeaderReader,
   body: string | undefined,
+  isForProvider = false,
 ): { codec: Codec; endpoint: string; flags: JsonObject } | undefined {
   if (!url.protocol.startsWith("http")) return;
   const verb = method.toUpperCase();
   const path = url.pathname.replace(/%3A/gi, ":").replace(/\/$/, "");
   const isJsonPost = verb === "POST" && /^\s*\{/.test(body ?? "");
   const isForModel = () =>
-    headers.get("anthropic-version") || PROVIDER_HOST.test(url.hostname) || MODEL_PATH.test(path) ||
+    isForProvider || headers.get("anthropic-version") || PROVIDER_HOST.test(url.hostname) || MODEL_PATH.test(path) ||
     PROVIDER_SDK.test(headers.get("user-agent") ?? "") ||
     isJsonPost && MODEL_FIELD.test(body!) && PROMPT_FIELD.test(body!);
 

@@ -10,8 +10,11 @@ import { type Outgoing, readOutgoing } from "./outgoing.ts";
 import { streamedResponse, wholeResponse } from "./recorded_response.ts";
 import { failureOf, Tap } from "./tap.ts";
 
-/** A `fetch` that takes model calls through the engine, and leaves every other request alone. */
-export function sessionFetch(channel: Channel, upstream: typeof fetch): typeof fetch {
+/**
+ * A `fetch` that takes model calls through the engine, and leaves every other request alone. `onlyProviders` says that
+ * each request it is given is for a model provider.
+ */
+export function sessionFetch(channel: Channel, upstream: typeof fetch, onlyProviders = false): typeof fetch {
   const deltas = new BodyDeltas();
 
   return async (input, init) => {
@@ -20,7 +23,7 @@ export function sessionFetch(channel: Channel, upstream: typeof fetch): typeof f
     const outgoing = reading instanceof Promise ? await reading : reading;
     if (!outgoing) return upstream(input, init);
     const { method, url, headers, body, signal } = outgoing;
-    const recognized = recognizeCall(method, url, headers, body);
+    const recognized = recognizeCall(method, url, headers, body, onlyProviders);
     if (!recognized) return outgoing.send(upstream);
 
     signal?.throwIfAborted();

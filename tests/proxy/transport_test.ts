@@ -115,6 +115,25 @@ for (const [runtime, cli] of Object.entries(CLIS)) {
     assert.deepEqual(seen.map((one) => [saidIn(one), one.broke]), [["Hel", true], ["Hel", true]]);
   });
 
+  test("follows a redirect itself, so that the answer is recorded", async () => {
+    using proxy = await stage(cli, (response) => {
+      if (response.req.url.startsWith("/moved")) return response.end(COMPLETION);
+      response.writeHead(307, { location: "/moved/chat/completions" }).end();
+    });
+    const { seen, reply } = await proxy.recordAndReplay({});
+    assert.deepEqual([seen.map(saidIn), reply.parts], [["Hello", "Hello"], [{ type: "text", text: "Hello" }]]);
+    const [first, second] = proxy.requests;
+    assert.deepEqual([second.body, second.headers.authorization], [first.body, "Bearer the-users-own-key"]);
+  });
+
+  test("keeps the key from another origin that it is redirected to", async () => {
+    using other = await stage(cli, (response) => response.end(COMPLETION));
+    const location = `${other.box.env.OPENAI_BASE_URL}/chat/completions`;
+    using proxy = await stage(cli, (response) => response.writeHead(308, { location }).end());
+    const { seen } = await proxy.recordAndReplay({});
+    assert.deepEqual([saidIn(seen[1]), other.requests[0].headers.authorization], ["Hello", undefined]);
+  });
+
   test("answers 502 for a provider that cannot be reached, in the replay too", async () => {
     using proxy = await stage(cli);
     const { seen } = await proxy.recordAndReplay({});
@@ -128,10 +147,49 @@ Deno.test("a replay through the proxy sends on no request, whether it is a model
   using proxy = await stage(CLI, (response) => response.end(COMPLETION));
   await proxy.run(["record", "--out", "call.json"], {});
 
-  const other = await proxy.run(["replay", "call.json"], { method: "GET", path: "/health" });
+  const other = await proxy.run(["replay", "call.json"], { method: "HEAD", path: "/health" });
   assert.deepEqual([other.code, other.seen.status], [1, 404]);
   assert.match(other.stderr, /No model call reached the proxy/);
   const changed = await proxy.run(["replay", "call.json"], { path: "/embeddings" });
   assert.deepEqual([changed.code, changed.seen.status], [1, 400]);
   assert.equal(proxy.requests.length, 1);
+});
+
+Deno.test("a call that shows no sign of a provider is recorded and compared, since it came by the variable", async () => {
+  using proxy = await stage(CLI, (response) => response.end("found"));
+  const { seen } = await proxy.recordAndReplay({ method: "GET", path: "/vector_stores/one" });
+  assert.deepEqual(seen.map(({ body }) => body), ["found", "found"]);
+  const changed = await proxy.run(["replay", "call.json"], { method: "GET", path: "/vector_stores/two" });
+  assert.match(changed.stderr, /FAIL[^]*differs at endpoint/);
+});
+
+Deno.test("a variable that is no URL stops a recording, and cannot lead a replay past the proxy", async () => {
+  using proxy = await stage(CLI, (response) => response.end(COMPLETION));
+  await proxy.run(["record", "--out", "call.json"], {});
+  const { host, port } = new URL(proxy.box.env.OPENAI_BASE_URL);
+  for (const OPENAI_BASE_URL of [`${host}/v1`, `localhost:${port}/v1`]) {
+    const recorded = await proxy.run(["record", "--out", "new.json"], {}, { OPENAI_BASE_URL });
+    assert.match(recorded.stderr, /Cannot forward to OPENAI_BASE_URL: it is not a URL/);
+    assert.equal((await proxy.run(["replay", "call.json"], {}, { OPENAI_BASE_URL })).code, 0);
+  }
+  assert.equal(proxy.requests.length, 1);
+});
+
+Deno.test("the agent keeps the login in its base URL while recording, and has no real key in a replay", async () => {
+  using proxy = await stage(CLI, (response) => response.end(COMPLETION));
+  await proxy.run(["record", "--out", "call.json"], {});
+  const env = { OPENAI_BASE_URL: proxy.box.env.OPENAI_BASE_URL.replace("//", "//ada:pw@"), GOOGLE_API_KEY: "real" };
+  const agent = ["--proxy", "--", "node", "-p", "process.env.OPENAI_BASE_URL + ' ' + process.env.GOOGLE_API_KEY"];
+  const given = async (...args) => (await proxy.box.blackbox([...args, ...agent], { env })).stdout;
+  assert.match(await given("record", "--out", "new.json"), /^http:\/\/ada:pw@127\S+ real\n/);
+  assert.match(await given("replay", "call.json"), /^http:\/\/127\S+ \S+dummy/);
+});
+
+Deno.test("the usage file is masked like the cassette, and record says when --redact matched nothing", async () => {
+  const usage = { prompt_tokens: 3, completion_tokens: 1, billed_to: "ada@example.com" };
+  using proxy = await stage(CLI, (response) => response.end(JSON.stringify({ ...JSON.parse(COMPLETION), usage })));
+  const record = (pattern) => proxy.run(["record", "--usage", "--redact", pattern, "--out", "call.json"], {});
+  assert.match((await record("bo@example.com")).stderr, /Nothing matched --redact/);
+  assert.doesNotMatch((await record("ada@example.com")).stderr, /Nothing matched/);
+  assert.deepEqual(proxy.box.readJson("call.usage.json").steps[1].reported, [{ ...usage, billed_to: "[redacted]" }]);
 });

@@ -11,7 +11,10 @@ import type { Proxy } from "./proxy.ts";
  */
 export function frontDoor(token: string, engine: Engine, upstreams: Map<string, URL>, proxy?: Proxy): Handler {
   const links = new Map<string, Link>();
-  const ownAddress = new RegExp(`(http://[\\d.:]+)?/${token}/(${[...upstreams.keys()].join("|")})\\b`, "g");
+  const ownAddress = new RegExp(
+    `(http://(?:[^\\s/@"]+@)?[\\d.:]+)?/${token}/(${[...upstreams.keys()].join("|")})\\b`,
+    "g",
+  );
 
   /** Clients quote their URL in errors. This one is new in each run, so it is turned back into the provider's. */
   function asWithoutBlackbox(text: string, { headers }: Incoming): string {

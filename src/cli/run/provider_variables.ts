@@ -1,4 +1,5 @@
 import type { Entry } from "../../cassette/format.ts";
+import { BlackboxError } from "../../core/errors.ts";
 import { readEnv } from "../../host/env.ts";
 
 /** Each variable by which clients find their provider, and where they go when it is not set. */
@@ -27,7 +28,13 @@ const KEYS = [
 ];
 
 // Setting these would change how a client signs in, so they are only ever replaced.
-const TOKENS = ["ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"];
+const TOKENS = [
+  "ANTHROPIC_AUTH_TOKEN",
+  "CLAUDE_CODE_OAUTH_TOKEN",
+  "GOOGLE_API_KEY",
+  "AZURE_API_KEY",
+  "AZURE_OPENAI_AD_TOKEN",
+];
 
 const DUMMY_KEY = ["sk", "blackbox", "dummy-key-for-replay"].join("-");
 
@@ -40,10 +47,13 @@ export function dummyKeys(): Record<string, string> {
   return Object.fromEntries([...KEYS, ...TOKENS.filter(readEnv)].map((name) => [name, DUMMY_KEY]));
 }
 
-/** Where each variable leads without Blackbox. `replayed` tells whether the run is one of Azure's. */
-export function upstreams(replayed: readonly Entry[]): Map<string, URL> {
+/**
+ * Where each variable leads without Blackbox. A run that sends nothing gives the steps that it has `replayed`, which tell
+ * whether it is one of Azure's.
+ */
+export function upstreams(replayed?: readonly Entry[]): Map<string, URL> {
   const found = new Map<string, URL>();
-  const wasAzure = replayed.some(({ type, payload }) =>
+  const wasAzure = replayed?.some(({ type, payload }) =>
     type === "model_input" && payload.endpoint?.includes("api-version=")
   );
   for (const [name, fallback] of Object.entries(BASE_URLS)) {
@@ -51,7 +61,11 @@ export function upstreams(replayed: readonly Entry[]): Map<string, URL> {
     const clashes = name === "OPENAI_BASE_URL" && (wasAzure || readEnv("AZURE_OPENAI_ENDPOINT"));
     const unknownAzure = name === "AZURE_OPENAI_ENDPOINT" && wasAzure && !readEnv("OPENAI_BASE_URL");
     const address = readEnv(name) ?? (unknownAzure ? "https://azure.invalid" : clashes ? undefined : fallback);
-    if (address && URL.canParse(address)) found.set(name, new URL(address));
+    if (!address) continue;
+    if (/^\s*https?:/i.test(address) && URL.canParse(address)) found.set(name, new URL(address));
+    // Some clients take a bare host, so a variable that was left as it is could lead a replay to the provider.
+    else if (replayed) found.set(name, new URL(fallback ?? "https://provider.invalid"));
+    else throw new BlackboxError(`Cannot forward to ${name}: it is not a URL that starts with http:// or https://.`);
   }
   return found;
 }

@@ -19,14 +19,16 @@ const NO_TOOLS = {
 /** Does for an agent with no Blackbox code what its own `bb.fetch` would do. When `offline`, nothing is sent on. */
 export function openProxy(link: Link, offline: boolean): Proxy {
   const upstream = offline ? sendNothing : fetchUpstream;
-  const recording = sessionFetch(new Channel(link, false, NO_TOOLS), upstream);
+  // What is sent to a provider's variable is for that provider, also where it leads to a gateway of any name.
+  const recording = sessionFetch(new Channel(link, false, NO_TOOLS), upstream, true);
 
   return async (request, target) => {
     const hangUp = new AbortController();
     request.onHangUp(() => hangUp.abort());
     try {
       const { method, headers, body } = await unpacked(request);
-      const response = await (headers[SEEN_HEADER] ? upstream : recording)(target, {
+      // A HEAD only warms up the connection, and races with the first real call.
+      const response = await (headers[SEEN_HEADER] || method === "HEAD" ? upstream : recording)(target, {
         method,
         headers: passedOn(Object.entries(headers), SEEN_HEADER),
         body: body.length > 0 ? body : undefined,

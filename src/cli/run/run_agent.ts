@@ -48,7 +48,7 @@ export async function runAgent(
   }
   const engine: Engine = startEngine(plan, masker, proxy ? "proxy" : "cli", journal);
   const behind = proxy || offline
-    ? upstreams(!offline ? [] : plan.mode === "fork" ? plan.parent : plan.steps)
+    ? upstreams(!offline ? undefined : plan.mode === "fork" ? plan.parent : plan.steps)
     : new Map();
   const forward = proxy ? (await import("./proxy.ts")).openProxy(engine.connect(), offline) : undefined;
   const token = randomToken();
@@ -62,8 +62,10 @@ export async function runAgent(
     [LINK_VARIABLE]: base,
     [MODE_VARIABLE]: plan.mode,
   };
-  for (const [name, { pathname }] of behind) {
-    Object.assign(env, { [name]: `${base}/${name}${pathname.replace(/\/$/, "")}` });
+  for (const [name, { username, password, pathname }] of behind) {
+    // A client signs in to a gateway with the login in its base URL.
+    const login = !offline && (username || password) ? `${username}:${password}@` : "";
+    Object.assign(env, { [name]: `${base.replace("//", () => `//${login}`)}/${name}${pathname.replace(/\/$/, "")}` });
   }
   const starting = startChild(program, { ...child, env });
   const stopTimer = timeoutMs === undefined ? undefined : startTimer(timeoutMs, async () => {

@@ -15,7 +15,7 @@ try {
   const response = await fetch(process.env.OPENAI_BASE_URL + path, {
     method,
     headers: { authorization: `Bearer ${process.env.OPENAI_API_KEY}`, ...packed && { "content-encoding": "gzip" } },
-    body: method === "GET" ? undefined : packed ? gzipSync(text) : text,
+    body: method !== "POST" ? undefined : packed ? gzipSync(text) : text,
     signal: quit.signal,
   });
   seen.status = response.status;
