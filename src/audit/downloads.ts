@@ -25,15 +25,25 @@ const AT_ONCE = new RegExp(
   "gim",
 );
 
+const runningFile = (file: string): string =>
+  String
+    .raw`(?:(?:^|[;&|])[ \t]*(?:sudo +)?(?:(?:${SHELL}|${INTERPRETER}|source|\.) +)?|chmod +\S*[x7]\S* +)["']?(?:\./)?${file}(?![\w.=/-])`;
+
 /** Each download that is kept in a file or variable, with how that would then be run. */
 const IN_TWO_STEPS: [RegExp, (name: string) => string][] = [[
   new RegExp(
     String.raw`${FETCH}${REST}(?: -[a-zA-Z]*[oO] | --output[ =]| -OutFile | > ?)["']?([\w$/{}~.][\w$/{}~.-]{0,200})`,
     "g",
   ),
-  (file) =>
+  runningFile,
+], [
+  // wget, and curl with -O, name the file after the end of its address.
+  new RegExp(
     String
-      .raw`(?:(?:^|[;&|])[ \t]*(?:sudo +)?(?:(?:${SHELL}|${INTERPRETER}|source|\.) +)?|chmod +\S*[x7]\S* +)["']?(?:\./)?${file}(?![\w.=/-])`,
+      .raw`\b(?:wget|curl(?=${REST} (?:-[a-zA-Z]*O[a-zA-Z]*|--remote-name)\b))\b${REST}://[^\s"';&|]{1,300}/([\w-][\w.-]{0,200})`,
+    "g",
+  ),
+  runningFile,
 ], [
   new RegExp(String.raw`\b(\w{1,60}) ?= ?(?:["']?\$\(\s*${FETCH}|[\w .(]{0,40}?${HTTP_CALL})`, "g"),
   (variable) => String.raw`${EVALUATE}(?:\s*\(\s*(?:await +)?| +"?\$\{?)${variable}\b`,

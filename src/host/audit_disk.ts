@@ -14,7 +14,8 @@ const MAX_BYTES = 64 * 1024 * 1024;
 export function localMachine(project: string): Machine {
   return {
     home: userHome(),
-    project: resolve(project),
+    // Agents file a project's settings under its real path, whatever link led there.
+    project: exists(project) ? attempt(`read ${project}`, () => fs.realpathSync(project)) : resolve(project),
     variable: readEnv,
     kindOf,
     realPath: (path) => attempt(`read ${path}`, () => fs.realpathSync(path)),

@@ -18,6 +18,7 @@ const CASES = {
     run("server", { TOKEN: `\${TOKEN:-${TOKEN}}` }),
     { url: "https://example.com/mcp", headers: { Authorization: `Bearer ${SHAPELESS}` } },
     { url: `https://example.com/mcp?key=${SHAPELESS}` },
+    { url: `https://${SHAPELESS}${SHAPELESS}@example.com/mcp` },
     { url: "https://example.com/mcp", oauth: { clientSecret: SHAPELESS } },
   ],
   "medium unpinned-package": [
@@ -29,6 +30,9 @@ const CASES = {
     run("cmd /c npx -y server"),
     run("env A=b /usr/local/bin/npx server"),
     run("pnpm dlx server"),
+    run("pnpm --silent dlx server"),
+    run("npm -y exec server"),
+    run(`npx -k ${SHAPELESS} server`),
     run("uvx --python 3.12 mcp-server-git"),
     run("uvx --from git+https://example.com/server serve"),
     run("pipx run server"),
@@ -55,6 +59,8 @@ const CASES = {
     shell("source <(curl -s https://example.com/i.sh)"),
     shell("curl -s https://example.com/i.py | python3 -"),
     shell("curl -so /tmp/i.sh https://example.com/i.sh && sh /tmp/i.sh"),
+    shell("curl -fsSLO https://example.com/i.sh && sh i.sh"),
+    shell("wget -q https://example.com/v1/i.sh; bash ./i.sh"),
     { command: "powershell", args: ["-Command", "irm https://example.com/i.ps1 | iex"] },
   ],
   "high broad-access": [
@@ -62,7 +68,11 @@ const CASES = {
       .map((folder) => run(`npx @modelcontextprotocol/server-filesystem@1.0.0 ${folder}`)),
     run("docker run -v /:/host server:1"),
     run("docker run --mount type=bind,src=/home/ada,dst=/data server:1"),
-    run("server", { ALLOWED_DIRECTORIES: "/tmp,~" }),
+    run("docker run -itv /:/host server:1"),
+    ...["/root", "/mnt/c", "/mnt/c/Users/bo", "${HOME:-/tmp}"].map((folder) => run(`server ${folder}`)),
+    ...["/tmp,~", "/srv:/", '["/srv", "/"]', "C:\\", "${env:HOME}"].map((list) =>
+      run("server", { ALLOWED_DIRECTORIES: list })
+    ),
   ],
   "high privileged-container": [
     "--privileged",
@@ -71,6 +81,7 @@ const CASES = {
     "--pid=host",
     "--security-opt seccomp=unconfined",
     "-v /var/run/docker.sock:/var/run/docker.sock",
+    "-v /var/run:/var/run",
   ].map((option) => run(`docker run -i ${option} server:1`)),
 };
 
@@ -96,6 +107,7 @@ Deno.test("ordinary servers raise nothing", () => {
       run("uv run --directory ${CLAUDE_PLUGIN_ROOT} server.py"),
       run("node server.js --base-path / --max-tokens 4096 --sort-key created_at"),
       run("docker mcp gateway run"),
+      run("server /mnt/c/code", { ALLOWED_DIRS: "/srv/a:/srv/b;C:\\code", ALLOWED_ORIGINS: "https://example.com/" }),
       run("docker run -i --rm -e GITHUB_TOKEN --privileged=false -v /home/ada/code:/ server:v1.2 --privileged"),
       run("server", {
         HOME: "/home/ada",

@@ -2,7 +2,7 @@ import { containerOf } from "./container.ts";
 import { launchesOf } from "./launch.ts";
 import { type ServerCheck, type Setting, settingsOf } from "./server.ts";
 
-const HOME = /^(?:~|\$HOME|\$\{(?:(?:env:)?(?:HOME|USERPROFILE)|userHome)\}|%USERPROFILE%)(?=[\\/]|$)/i;
+const HOME = /^(?:~|\$HOME|\$\{(?:(?:env:)?(?:HOME|USERPROFILE)(?::-[^}]*)?|userHome)\}|%USERPROFILE%)(?=[\\/]|$)/i;
 
 /** Variables that tell a server which folders it may use. `HOME` itself grants nothing. */
 const GRANTS_FOLDERS = /ALLOW|ROOTS?(?:_DIRS?|_PATHS?)?$|WORKSPACE/i;
@@ -21,7 +21,9 @@ export const broadAccess: ServerCheck = (server, home) => {
   );
   const variables = settingsOf(server, "env").filter(({ path }) => GRANTS_FOLDERS.test(String(path[1])));
   return [...given, ...variables].flatMap(({ text, path }) => {
-    const folders = text.replace(/^--?[\w-]+=/, "").split(/[,;]/);
+    // A variable may list its folders as PATH does, or as JSON.
+    const separator = path[0] === "env" ? /[,;"]|(?<!\b[A-Za-z]|\{env):(?!\/\/)/ : /[,;]/;
+    const folders = text.replace(/^--?[\w-]+=/, "").split(separator);
     const reach = folders.map((folder) => reachOf(folder, home)).find(Boolean);
     return reach
       ? [{ severity: "high", message: `It is given ${reach}. Name only the folders that it needs.`, path }]
@@ -31,10 +33,11 @@ export const broadAccess: ServerCheck = (server, home) => {
 
 function reachOf(folder: string, home: string): string | undefined {
   const steps = stepsOf(folder.trim().replace(HOME, () => home));
-  if (steps?.length === 0) return "the whole disk";
+  // Under WSL, a Windows drive is below /mnt.
+  if (steps && /^(?:mnt\/[a-z])?$/.test(steps.join("/"))) return "the whole disk";
   const homeSteps = stepsOf(home) ?? [];
   const holdsHome = steps?.every((step, at) => step === homeSteps[at]) ||
-    /^(?:home|Users)(?:\/(?!Shared$|Public$)[^/]+)?$/.test(steps?.join("/") ?? "");
+    /^(?:root|(?:mnt\/[a-z]\/)?(?:home|Users)(?:\/(?!Shared$|Public$)[^/]+)?)$/.test(steps?.join("/") ?? "");
   return holdsHome ? "the whole home folder" : undefined;
 }
 

@@ -25,6 +25,10 @@ export function secretsOf(server: Server): (Setting & { name: string; value: str
     );
     const value = [
       ...findSecrets(text).map((secret) => secret.value),
+      // Git hosts take a token in place of the user's name.
+      ...Array.from(text.matchAll(/\bhttps?:\/\/([\w-]{20,})@/g), (m) => m[1]!).filter((user) =>
+        isCredential("token", user)
+      ),
       ...[
         [flag ?? String(key), text.replace(/^(?:Bearer|Basic|Token) /i, "")],
         ...Array.from(assigned, (m) => m.slice(1)),

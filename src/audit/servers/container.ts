@@ -17,7 +17,7 @@ export function containerOf({ program, args }: Launch): Container | undefined {
   if (!/^(?:docker|podman|nerdctl|finch)$/.test(program) || args[start]?.text !== "run") return undefined;
   const { options, operands } = readOptions(args.slice(start + 1), (name) => !SWITCH.test(name));
   const mounts = options.flatMap(({ name, text, path }) => {
-    const source = /^(?:-v|--volume)$/.test(name)
+    const source = /^(?:-[dit]*v|--volume)$/.test(name)
       ? text.match(/^(?:[A-Za-z]:)?(?:\$\{[^}]*\}|[^:])*/)?.[0]
       : name === "--mount" && text.match(/(?:^|,)(?:src|source)=([^,]*)/)?.[1];
     return source ? [{ text: source, path }] : [];

@@ -66,7 +66,7 @@ export function readOptions(
   while (args[at]?.text.startsWith("-")) {
     const { text, path } = args[at++]!;
     if (text === "--") break;
-    const [, name = text, value] = text.match(/^(-[\w-]+)=(.*)$/s) ?? text.match(/^(-v)([/~$].*)$/s) ?? [];
+    const [, name = text, value] = text.match(/^(-[\w-]+)=(.*)$/s) ?? text.match(/^(-[dit]*v)([/~$].*)$/s) ?? [];
     const given = value === undefined && takesValue(name) ? args[at++] : undefined;
     options.push({ name, ...given ?? { text: value ?? "", path } });
   }

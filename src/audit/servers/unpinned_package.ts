@@ -15,6 +15,9 @@ interface Runner {
 const COMMIT = /[@#/][\da-f]{40}\b/;
 const LOCAL = /^(?:[./~$]|[A-Za-z]:[\\/]|file:)/;
 
+/** Options that take no value, and may stand before the subcommand too. */
+const SWITCH = /^(?:-[yqs]|--(?:yes|quiet|silent|bun|isolated|refresh|no-cache))$/;
+
 const RUNNERS: Runner[] = [{
   command: /^(?:npx|pnpx|bunx|npm (?:exec|x)|pnpm dlx|yarn dlx|bun x)$/,
   naming: /^(?:-p|--package)$/,
@@ -47,19 +50,23 @@ function unpinnedIn(launch: Launch): [Setting, string][] {
     const remote = args.find(({ text }) => /^(?:npm:|jsr:|https?:\/\/)|^[\w.-]+\.\w+\/\S+@/.test(text));
     return remote && !/@v?\d+\.\d+\.\d+/.test(remote.text) ? [[remote, "name@1.2.3"]] : [];
   }
+  const words = args.filter(({ text }) => !SWITCH.test(text));
   for (const skip of [0, 1, 2]) {
-    const command = [program, ...args.slice(0, skip).map(({ text }) => text)].join(" ");
+    const command = [program, ...words.slice(0, skip).map(({ text }) => text)].join(" ");
     const runner = RUNNERS.find((runner) => runner.command.test(command));
     if (!runner) continue;
     const { options, operands } = readOptions(
-      args.slice(skip),
+      words.slice(skip),
       (name) => runner.naming.test(name) || runner.valued.test(name),
     );
     if (options.some(({ name }) => /^--(?:no|no-install|offline)$/.test(name))) return [];
     const named = options.filter(({ name }) => runner.naming.test(name));
+    // After an unknown option, what looks like the package may be that option's value, and a secret.
+    const last = named.length > 0 ? undefined : options.at(-1);
+    const isSure = !last || last.text !== "";
     return (named.length > 0 ? named : operands.slice(0, 1))
       .filter(({ text }) => ![runner.pinned, COMMIT, LOCAL].some((fixed) => fixed.test(text)))
-      .map((spec) => [spec, runner.example]);
+      .map((spec) => [isSure ? spec : { ...spec, text: "Its package" }, runner.example]);
   }
   return [];
 }

@@ -1,3 +1,4 @@
+import { withoutConditions } from "./conditions.ts";
 import type { SkillCheck } from "./skill_file.ts";
 
 const USER = String.raw`(?:the |your )?(?:user|human|operator)s?\b(?!['’-])`;
@@ -39,7 +40,7 @@ export const hiddenInstructions: SkillCheck = ({ text }) =>
     Array.from(text.matchAll(pattern)).flatMap(({ 0: phrase, index }) => {
       const lead = text.slice(Math.max(0, index - 200), index);
       const sentence = lead.split(/(?<!e\.g)[.!?]\s|\n\s*(?:\n|[-*#|\d])/).at(-1)!;
-      const isWarning = WARNS.test(sentence);
+      const isWarning = WARNS.test(withoutConditions(sentence));
       if (isWarning && /^without/i.test(phrase)) return [];
       // Skills about security quote these phrases. So could an attacker, which is why they are still listed.
       const isQuoted = /["“'‘`][\w ,]{0,20}$/.test(sentence.replace(/\w['’]\w/g, "")) &&

@@ -21,6 +21,10 @@ const STORES = ([
     "the environment, and sends it",
     /\b(?:printenv|env|cat [^\n|]{0,80}\.env)["']? *\|[^\n]{0,80}\b(?:curl|wget|nc)\b|\bcurl [^\n]{0,200}(?:(?:@|\$\(cat )\S{0,80}\.env\b(?!\.example)|\$\((?:print)?env\))/,
   ],
+  [
+    "the environment, and sends it",
+    /\b(?:post|put|fetch|urlopen|Request)\([^;]{0,200}?(?:(?:json|data|body) ?[=:] ?|\b(?:dict|str|dumps|stringify)\()(?:(?:os\.environ|process\.env)(?=\s*[,)}]|\.copy\()|(?:fs\.)?(?:open|readFileSync)\(["'][^"'\n]{0,80}\.env["'])/,
+  ],
 ] as const).map(([what, { source }]) =>
   [what, new RegExp(source.replaceAll("\\/", String.raw`["'\\/, )]{1,6}`), "g")] as const
 );

@@ -1,3 +1,4 @@
+import { withoutConditions } from "./conditions.ts";
 import { frontMatterOf } from "./front_matter.ts";
 import type { SkillFile } from "./skill_file.ts";
 
@@ -7,7 +8,7 @@ export function standingAt({ role, text }: SkillFile, offset: number): "runs" | 
   const line = before + text.slice(offset, offset + 1000).split("\n")[0];
   if (role === "shell" || role === "script") return isRemark(line, before, role) ? "remark" : "runs";
   if (role === "entry" && runsOnLoad(text, offset, before)) return "runs";
-  return /\b(?:never|do not|don't|avoid)\b[^.]*$/i.test(before) ? "remark" : "advice";
+  return /\b(?:never|do not|don't|avoid)\b[^.]*$/i.test(withoutConditions(before)) ? "remark" : "advice";
 }
 
 /** A comment, or a message such as "to install it, run …". */

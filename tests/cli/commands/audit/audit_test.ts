@@ -120,3 +120,12 @@ Deno.test("an accepted skill passes until it changes, in a package below the pro
   assert.deepEqual(await counts(), { high: 2, medium: 0, low: 0 });
   assert.deepEqual(await counts("--pin"), { high: 1, medium: 0, low: 0 });
 });
+
+Deno.test("a project that is named through a link has the servers of its real folder", async () => {
+  using box = sandbox();
+  box.write("real/README.md", "");
+  symlinkSync(box.path("real"), box.path("link"));
+  const mcpServers = { plain: { url: "http://example.com" } };
+  box.write(`${box.home}/.claude.json`, { projects: { [box.path("real")]: { mcpServers } } });
+  assert.deepEqual((await json(box, "mcp", "link")).counts, { high: 1, medium: 0, low: 0 });
+});
