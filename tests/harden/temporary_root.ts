@@ -1,7 +1,5 @@
 import { chmodSync, chownSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { planHardening, planUndo } from "../../src/harden/plan.ts";
-import { carryOut } from "../../src/host/harden_actions.ts";
 import { surveyMachine } from "../../src/host/harden_survey.ts";
 import { onPath } from "../support/needs.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
@@ -49,11 +47,11 @@ export async function temporaryRoot() {
   const asAda = (command, options) => box.run([...as(ADA), ...command], { cwd: home, env, ...options });
   const blackbox = (args, options) => asAda([program.runtime, join(program.bundle, "cli.js"), ...args], options);
 
-  async function perform(plan, limit = Infinity) {
-    const survey = surveyMachine(root);
-    const setAside = [];
-    for (const step of plan(survey).slice(0, limit)) setAside.push(...await carryOut(step, survey.system));
-    return setAside;
+  async function perform(work) {
+    const script = [Deno.execPath(), "run", "-A", join(import.meta.dirname, "perform.ts")];
+    const { code, stdout, stderr } = await box.run([...script, JSON.stringify({ root, owner, program, ...work })]);
+    if (code !== 0) throw new Error(stderr);
+    return JSON.parse(stdout);
   }
   return {
     box,
@@ -62,11 +60,11 @@ export async function temporaryRoot() {
     blackbox,
     layout: surveyMachine(root).layout,
     admin: (...args) => box.run([box.path("usr/local/bin/blackbox-admin"), ...args]),
-    apply: (steps) => perform((survey) => planHardening(survey, owner, program), steps),
-    undo: (steps) => perform(planUndo, steps),
+    apply: (steps) => perform({ steps }),
+    undo: (steps) => perform({ undo: true, steps }),
     async [Symbol.asyncDispose]() {
       try {
-        await perform(planUndo);
+        await perform({ undo: true });
         await blackbox(["stop"]);
       } finally {
         box[Symbol.dispose]();
