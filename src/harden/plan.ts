@@ -37,6 +37,8 @@ export interface Survey {
 
 const MARKER = "hardened.json";
 
+// BLACKBOX_HOME may be a folder that holds other things too.
+const CARRIED = ["ledger.jsonl", "config.json", "keys", "blobs", "torn", "recorder.log"];
 // The hook needs the token to be heard, and the config to know whether to fail closed when it is not.
 const SHARED = ["keys/token", "config.json"];
 const DISPOSABLE = ["lock", "cache"];
@@ -78,7 +80,7 @@ export function planHardening(survey: Survey, owner: Owner, program: Program): S
           do: "move",
           from: holding(owner),
           to: recorder,
-          leave: [MARKER, "spool", "pins.json"],
+          only: CARRIED,
           share: SHARED,
           // The agent could read the old admin token, so the recorder makes a new one.
           drop: [...DISPOSABLE, "keys/admin-token"],
@@ -111,7 +113,7 @@ export function planUndo({ manager, layout, recordedOwner: owner, hasAccount, pr
       "Carry back the ledger and its keys",
       !present.includes(layout.data) ? [] : [
         { do: "stop-recorder", ...holding(owner) },
-        { do: "move", from: recorder, to: holding(owner), leave: [], share: [], drop: [...DISPOSABLE, ".cache"] },
+        { do: "move", from: recorder, to: holding(owner), share: [], drop: [...DISPOSABLE, ".cache"] },
         remove(layout.data),
       ],
     ],

@@ -15,8 +15,8 @@ export type Action =
   | { do: "make-token" } & Holding
   | { do: "make-private" } & Holding
   | { do: "stop-recorder" } & Holding
-  /** `leave` stays behind, `share` ends up in both folders, and `drop` in neither. */
-  | { do: "move"; from: Holding; to: Holding; leave: string[]; share: string[]; drop: string[] }
+  /** Without `only`, everything moves. `share` ends up in both folders, and `drop` in neither. */
+  | { do: "move"; from: Holding; to: Holding; only?: string[]; share: string[]; drop: string[] }
   | { do: "await-recorder"; recorder: Holding; hooks: Holding; port: number; logs: string };
 
 export interface Step {

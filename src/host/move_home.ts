@@ -13,7 +13,7 @@ interface Side {
 }
 
 interface Exceptions {
-  leave: string[];
+  only?: string[];
   share: string[];
   drop: string[];
 }
@@ -22,7 +22,13 @@ interface Exceptions {
  * Moves a recorder's files from one user to another. Nothing is removed until every copy is on disk and has been read
  * back. Nothing is overwritten: returns the names under which files that were in the way are kept.
  */
-export function moveHome(from: Side, to: Side, { leave, share, drop }: Exceptions, sync: () => void): string[] {
+export function moveHome(from: Side, to: Side, { only, share, drop }: Exceptions, sync: () => void): string[] {
+  const leave = inside(
+    from,
+    "",
+    "read",
+    (folder) => fs.readdirSync(folder).filter((name) => only?.includes(name) === false),
+  );
   const names = inside(from, "", "read", () => filesBelow(from.folder, "", [...leave, ...drop]));
   const suffix = `.set-aside-${Date.now()}`;
   const setAside = names.filter((name) => copy(from, to, name, suffix)).map((name) => join(to.folder, name + suffix));

@@ -84,10 +84,20 @@ test("a run that is cut short at any step is undone without loss", async () => {
   }
 });
 
+test("what is not the recorder's stays in the user's folder", async () => {
+  await using machine = await temporaryRoot();
+  await call(machine, "echo only");
+  await machine.asAda(["sh", "-c", "cd .blackbox && mkdir empty work && echo mine > work/notes"]);
+  await machine.apply();
+  const left = ["config.json", "empty", "hardened.json", "keys", "spool", "work"];
+  assert.deepEqual(readdirSync(machine.owner.folder).sort(), left);
+  assert.equal(machine.box.read(`${machine.owner.folder}/work/notes`), "mine\n");
+});
+
 test("a link in the user's folder is refused, and nothing is moved", async () => {
   await using machine = await temporaryRoot();
   await call(machine, "echo only");
-  await machine.asAda(["ln", "-s", machine.box.path("etc/passwd"), ".blackbox/notes"]);
+  await machine.asAda(["ln", "-s", machine.box.path("etc/passwd"), ".blackbox/keys/notes"]);
   await assert.rejects(machine.apply(), /Cannot move \S+notes: it is a link/);
   assert.deepEqual(readdirSync(machine.layout.data), []);
   assert.match(machine.box.read(`${machine.owner.folder}/ledger.jsonl`), /PreToolUse/);

@@ -29,7 +29,7 @@ export function describeAction(action: Action): string {
     case "move":
       return [
         `move the files of ${action.from.folder} to ${action.to.folder}, checking each copy`,
-        `  left behind: ${action.leave.join(", ")}`,
+        `  moved: ${action.only?.join(", ") ?? "all"}`,
         `  kept in both: ${action.share.join(", ")}`,
         `  made anew: ${action.drop.join(", ")}`,
       ].join("\n");
