@@ -47,7 +47,9 @@ export function loadUsage(path: string, cassette: Cassette): Usage | undefined {
   const usagePath = usagePathOf(path);
   if (!exists(usagePath)) return undefined;
   const usage = parseJson(readText(usagePath), usagePath);
-  if (!isObject(usage) || usage.schema !== USAGE_SCHEMA || usage.seal !== cassette.seal) return undefined;
+  if (!isObject(usage) || usage.schema !== USAGE_SCHEMA || usage.seal !== cassette.seal) {
+    return void report(`${usagePath} does not belong to this recording, so it is not used.`);
+  }
   if (isObject(usage.steps) && FIGURES(Object.values(usage.steps)) === undefined) return usage as Usage;
   throw new BlackboxError(`Cannot read ${usagePath}: its figures are damaged. Restore the file, or delete it.`);
 }

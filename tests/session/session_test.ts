@@ -138,5 +138,6 @@ Deno.test("a call after finish is refused, not lost", async () => {
 
 Deno.test("a mistyped option is refused", () => {
   assert.throws(() => blackbox({ mode: "playback" }), /Cannot use mode "playback"/);
+  for (const redact of [["ada"], /ada/]) assert.throws(() => blackbox({ mode: "record", redact }), /Cannot use redact/);
   assert.throws(() => blackbox({ mode: "replay", cassette: {} }), /cassette/);
 });

@@ -71,6 +71,7 @@ Deno.test("usage is shown only beside the recording that it belongs to", async (
     /get_weather {2}\(100 tokens in, 20 out, 1\.5 s\)[^]*ok {2}\(40 ms\)[^]*Usage: +100 tokens in/,
   );
   assert.doesNotMatch(stale.stdout, /tokens/);
+  assert.match(stale.stderr, /storm\.usage\.json does not belong to this recording/);
   assert.match(diff.stdout, /parent: 100 tokens in, 20 out, 1\.5 s\n {2}child: {2}not recorded/);
 });
 
