@@ -64,5 +64,6 @@ export function blackbox(options?: Options): Blackbox<Cassette | void> {
   return underCli ??= linkedSession(
     new Channel(remoteLink(url, quickestPost(fetch)), alwaysLive, asyncContext),
     pastProxy(url, fetch),
+    fetch,
   );
 }

@@ -10,11 +10,19 @@ import { type Outgoing, readOutgoing } from "./outgoing.ts";
 import { streamedResponse, wholeResponse } from "./recorded_response.ts";
 import { failureOf, Tap } from "./tap.ts";
 
-/**
- * A `fetch` that takes model calls through the engine, and leaves every other request alone. `onlyProviders` says that
- * each request it is given is for a model provider.
- */
-export function sessionFetch(channel: Channel, upstream: typeof fetch, onlyProviders = false): typeof fetch {
+interface Routing {
+  /** Whether each request is known to be for a model provider, whatever it looks like. */
+  onlyProviders?: boolean;
+  /** Takes what is neither a model call nor part of a wrapped tool, so that the CLI's proxy may still record it. */
+  others?: typeof fetch;
+}
+
+/** A `fetch` that takes model calls through the engine, and leaves every other request alone. */
+export function sessionFetch(
+  channel: Channel,
+  upstream: typeof fetch,
+  { onlyProviders, others = upstream }: Routing = {},
+): typeof fetch {
   const deltas = new BodyDeltas();
 
   return async (input, init) => {
@@ -24,7 +32,7 @@ export function sessionFetch(channel: Channel, upstream: typeof fetch, onlyProvi
     if (!outgoing) return upstream(input, init);
     const { method, url, headers, body, signal } = outgoing;
     const recognized = recognizeCall(method, url, headers, body, onlyProviders);
-    if (!recognized) return outgoing.send(upstream);
+    if (!recognized) return outgoing.send(nested ? upstream : others);
 
     signal?.throwIfAborted();
     for (const key of credentialsOf(url, headers)) channel.hide(key);

@@ -43,8 +43,9 @@ export function passThrough(fetch: Blackbox["fetch"]): Blackbox {
   return assemble(fetch, async ({ run }) => await run(), () => Promise.resolve());
 }
 
-export function linkedSession(channel: Channel, upstream: typeof fetch): Blackbox {
-  return assemble(sessionFetch(channel, upstream), (call) => callThrough(channel, call), async (ending = {}) => {
+export function linkedSession(channel: Channel, upstream: typeof fetch, others?: typeof fetch): Blackbox {
+  const recording = sessionFetch(channel, upstream, { others });
+  return assemble(recording, (call) => callThrough(channel, call), async (ending = {}) => {
     let finish: Finish;
     try {
       finish = readEnding(ending);

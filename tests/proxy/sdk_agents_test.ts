@@ -29,6 +29,25 @@ Deno.test("an agent that uses bb.fetch is recorded once under --proxy, and repla
   assert.doesNotMatch(JSON.stringify(model.requests.map(({ headers }) => headers)), /blackbox/);
 });
 
+Deno.test("a call through bb.fetch that only the proxy knows for a provider's is recorded, unless a tool made it", async () => {
+  await using gateway = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => new Response("found"));
+  using box = sandbox({ OPENAI_BASE_URL: `http://127.0.0.1:${gateway.addr.port}/v1` });
+  box.write(
+    "agent.mjs",
+    `import { blackbox } from ${JSON.stringify(join(ROOT, "dist/lib/sdk.js"))};
+    const bb = blackbox();
+    const get = async (name) => (await bb.fetch(process.env.OPENAI_BASE_URL + "/vector_stores/" + name)).text();
+    console.log(await bb.tool("look_up", get)("inner"), await get(process.argv[2]));
+    await bb.finish();`,
+  );
+  const agent = ["--proxy", "--", "node", "agent.mjs"];
+  await expect(box, "found found", ["record", "--out", "run.json", ...agent, "one"]);
+  const types = box.readJson("run.json").steps.map(({ type }) => type);
+  assert.deepEqual(types, ["tool_call", "tool_result", "model_input", "model_output", "metadata"]);
+  await expect(box, "found found", ["replay", "run.json", ...agent, "one"]);
+  assert.match((await box.blackbox(["replay", "run.json", ...agent, "two"])).stderr, /FAIL[^]*differs at endpoint/);
+});
+
 Deno.test("the AI SDK's /messages is recorded and forked by script through the proxy", async () => {
   await using model = modelServer(tripModel);
   using box = sandbox({ ...model.env, ANTHROPIC_BASE_URL: `${model.url}/v1` });

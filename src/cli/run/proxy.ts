@@ -20,7 +20,7 @@ const NO_TOOLS = {
 export function openProxy(link: Link, offline: boolean): Proxy {
   const upstream = offline ? sendNothing : fetchUpstream;
   // What is sent to a provider's variable is for that provider, also where it leads to a gateway of any name.
-  const recording = sessionFetch(new Channel(link, false, NO_TOOLS), upstream, true);
+  const recording = sessionFetch(new Channel(link, false, NO_TOOLS), upstream, { onlyProviders: true });
 
   return async (request, target) => {
     const hangUp = new AbortController();
