@@ -1,3 +1,4 @@
+import { BlackboxError } from "../core/errors.ts";
 import { isObject, type Json, type JsonObject, put, tryParse } from "../core/json.ts";
 import { isSecretField, maskSecrets } from "../core/secrets.ts";
 
@@ -39,6 +40,7 @@ export class Masker {
   #remembered = new Set<string>();
 
   constructor(redact: readonly RegExp[] = []) {
+    checkRedact(redact);
     this.#patterns = redact.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[gy]/g, "")}g`));
   }
 
@@ -138,4 +140,9 @@ export class Masker {
     }
     return text;
   }
+}
+
+function checkRedact(redact: unknown): void {
+  if (Array.isArray(redact) && redact.every((pattern) => typeof pattern?.source === "string")) return;
+  throw new BlackboxError("Cannot use redact: it is a list of regular expressions, such as [/ada@example\\.com/].");
 }

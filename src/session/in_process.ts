@@ -20,7 +20,6 @@ interface OwnEngine {
 /** A session with an engine of its own: no CLI, and no disk. `name` is what errors call the cassette. */
 export function inProcess(options: Options, context: AsyncContext, hasher: Hasher, name = "the cassette"): OwnEngine {
   checkChoice("mode", options.mode ?? "", ["record", "replay", "fork"]);
-  checkRedact(options.redact);
   const masker = new Masker(options.redact);
   const parent = options.mode === "record" ? undefined : readCassette(options.cassette, name, hasher);
   const plan: Plan = options.mode === "record" ? { mode: "record" } : planFor(options, parent!, masker);
@@ -67,9 +66,4 @@ function planFor(options: ReplayOptions | ForkOptions, parent: Cassette, masker:
 function checkChoice(option: string, given: string | undefined, choices: string[]): void {
   if (given === undefined || choices.includes(given)) return;
   throw new BlackboxError(`Cannot use ${option} ${JSON.stringify(given)}: it is one of ${choices.join(", ")}.`);
-}
-
-function checkRedact(redact: unknown = []): void {
-  if (Array.isArray(redact) && redact.every((pattern) => typeof pattern?.source === "string")) return;
-  throw new BlackboxError("Cannot use redact: it is a list of regular expressions, such as [/ada@example\\.com/].");
 }
