@@ -59,7 +59,7 @@ export class RequestReader {
     const texts = [...kept.splice(whole).map(({ text }) => text), ...delta.items];
     const items = kept.concat(this.#readItems(codec, texts));
     this.#substitute(codec, items);
-    this.#slots.set(delta.slot, { frame, settings: fields, items: [...items] });
+    this.#slots.set(delta.slot, { frame, settings: fields, items });
 
     // What is left under the list's key is an empty list, or a lone message that was not in one.
     const lone = codec.listKey ? fields[codec.listKey] : undefined;

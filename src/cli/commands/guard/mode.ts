@@ -28,7 +28,8 @@ export default defineCommand({
       );
     }
     const { config: path } = ownHome("mode");
-    const text = exists(path) && readText(path).trim() ? readText(path) : DEFAULT_CONFIG_TEXT;
+    const saved = exists(path) ? readText(path) : "";
+    const text = saved.trim() ? saved : DEFAULT_CONFIG_TEXT;
     const changed = wanted ? withSetting(text, "mode", wanted) : text;
     // Parsing after the change lets this command mend a misspelt mode.
     const { mode } = parseConfig(changed, path);
