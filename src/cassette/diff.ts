@@ -1,4 +1,4 @@
-import { differences, firstDifference } from "../core/difference.ts";
+import { differences, firstDifference, isEqual } from "../core/difference.ts";
 import { isObject, type Json, type JsonObject, mapFields, omit } from "../core/json.ts";
 import type { Cassette, Step, StepType } from "./format.ts";
 import { restoreKeyOrder } from "./key_order.ts";
@@ -65,7 +65,7 @@ function changesAt(index: number, parent: Step[], child: Step[], renumbering: Re
   const [left, stored] = [parent[index]!.payload, child[index]!.payload] as [JsonObject, JsonObject];
   if (type === "model_output") renumbering.pair(left, stored);
   const right = renumbering.translate(stored);
-  if (isSame(left, right)) return [];
+  if (isEqual(left, right)) return [];
   if (type === "model_input") {
     // One request can be stored in several ways, so what counts is the whole of it.
     if (!firstDifference(left, right)) return [];
@@ -75,18 +75,6 @@ function changesAt(index: number, parent: Step[], child: Step[], renumbering: Re
   if (type !== "model_output") return valueChanges(a, b);
   const neutral = firstChanges(omit(a, "wire"), omit(b, "wire"));
   return neutral.length > 0 ? neutral : firstChanges(withoutCuts(a.wire), withoutCuts(b.wire), "wire");
-}
-
-/** Deep equality with nothing allocated, since nearly every step of a semantic diff ends here. */
-function isSame(left: Json | undefined, right: Json | undefined): boolean {
-  if (left === right) return true;
-  if (Array.isArray(left)) {
-    return Array.isArray(right) && left.length === right.length && left.every((item, at) => isSame(item, right[at]));
-  }
-  if (!isObject(left) || !isObject(right)) return false;
-  for (const key in left) if (!Object.hasOwn(right, key) || !isSame(left[key], right[key])) return false;
-  for (const key in right) if (!Object.hasOwn(left, key)) return false;
-  return true;
 }
 
 function firstChanges(left: Json | undefined, right: Json | undefined, root = ""): Change[] {

@@ -34,11 +34,3 @@ function finalAnswerOf({ result, keyOrder }: RunEnd, steps: readonly Entry[]): s
   const last = steps.findLast(said);
   return last && said(last);
 }
-
-/** Why the last model call got no real answer, if it did not. Such a run says nothing about the agent. */
-export function providerFault(steps: readonly Entry[]): string | undefined {
-  const last = steps.findLast((step) => step.type === "model_output")?.payload;
-  if (last?.error !== undefined) return "The provider could not be reached.";
-  const status = last?.status ?? 200;
-  return status >= 500 || [401, 403, 408, 429].includes(status) ? `The provider answered ${status}.` : undefined;
-}

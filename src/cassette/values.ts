@@ -158,6 +158,11 @@ function reviveError(type: string, { name, message, cause, ...fields }: Error): 
   return error;
 }
 
+/** An error of which only the message is known. */
+export function storedError(message: string): Json {
+  return { $type: "Error", value: { name: "Error", message } };
+}
+
 /** The message of a stored error, or the JSON of whatever else was thrown. */
 export function thrownMessage(error: Json): string {
   if (isObject(error) && error.$type && isObject(error.value)) return String(error.value.message);

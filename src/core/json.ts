@@ -40,3 +40,9 @@ export function mapFields(object: JsonObject, change: (value: Json, key: string)
 export function omit(object: JsonObject, ...keys: string[]): JsonObject {
   return mapFields(object, (value, key) => keys.includes(key) ? undefined : value);
 }
+
+/** Whether lists and objects lie more than `levels` deep in a value. The value itself is the first level. */
+export function nestsPast(value: Json | undefined, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsPast(inner, levels - 1));
+}

@@ -1,5 +1,4 @@
 import type { Entry } from "../cassette/format.ts";
-import { providerFault } from "../cassette/outcome.ts";
 import { isEqual } from "../core/difference.ts";
 import type { Json } from "../core/json.ts";
 import { shorten } from "../core/words.ts";
@@ -13,6 +12,14 @@ import { type RecordedCall, recordedCalls } from "./calls.ts";
 export function unansweredCall(steps: readonly Entry[], earlier: readonly Entry[] = []): string | undefined {
   const known = new Set(lastingFailures(earlier).map(withoutFigures));
   return lastingFailures(steps).find((failure) => !known.has(withoutFigures(failure))) ?? providerFault(steps);
+}
+
+/** An outage or a refused key at the last model call, which counts even if the earlier run had it too. */
+function providerFault(steps: readonly Entry[]): string | undefined {
+  const last = steps.findLast((step) => step.type === "model_output")?.payload;
+  if (last?.error !== undefined) return "The provider could not be reached.";
+  const status = last?.status ?? 200;
+  return status >= 500 || [401, 403, 408, 429].includes(status) ? `The provider answered ${status}.` : undefined;
 }
 
 /** What went wrong in each model call whose messages no later call got an answer to. */

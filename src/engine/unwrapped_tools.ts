@@ -9,7 +9,7 @@ import {
   type ToolResultPart,
 } from "../cassette/messages.ts";
 import { jsonText, SPACINGS } from "../cassette/quotes.ts";
-import { encodeValue } from "../cassette/values.ts";
+import { encodeValue, storedError } from "../cassette/values.ts";
 import { canonical } from "../core/canonical.ts";
 import { type Json, tryParse } from "../core/json.ts";
 import { resultSlots } from "./result_slots.ts";
@@ -97,7 +97,7 @@ function argumentsOf(call: ToolCallPart): Json {
 
 function resultOf({ content, isError }: ToolResultPart): Pick<ToolResult, "result" | "error" | "keyOrder"> {
   const text = textOf(content);
-  if (isError) return { error: { $type: "Error", value: { name: "Error", message: text } } };
+  if (isError) return { error: storedError(text) };
   const hasMedia = typeof content !== "string" && content.some((part) => part.type !== "text");
   const value = hasMedia ? (content as Part[]).map(({ type }) => type === "text" ? text : `[${type}]`) : stored(text);
   // Text stays text unless a value gives exactly that text back, which lets the request quote it.

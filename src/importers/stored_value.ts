@@ -15,7 +15,3 @@ export function isStorable(value: unknown): boolean {
 export function storedValue(value: unknown, owner: string, path: string): { value: Json; keyOrder?: KeyOrder } {
   return typeof value === "string" ? { value } : pinKeyOrder(encodeValue(value, owner, path));
 }
-
-export function storedError(message: string): Json {
-  return { $type: "Error", value: { name: "Error", message } };
-}

@@ -1,8 +1,9 @@
 import type { Entry, ToolResult } from "../cassette/format.ts";
 import { textOf, type ToolCallPart, type ToolResultPart } from "../cassette/messages.ts";
 import { type Quote, resultText, SPACINGS } from "../cassette/quotes.ts";
+import { storedError } from "../cassette/values.ts";
 import { type Json, type JsonObject, tryParse } from "../core/json.ts";
-import { isStorable, storedError, storedValue } from "./stored_value.ts";
+import { isStorable, storedValue } from "./stored_value.ts";
 
 /** The two steps of a tool call. The result is `unfinished` until one turns up. */
 export interface OpenCall {

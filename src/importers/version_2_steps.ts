@@ -2,9 +2,10 @@ import { type Entry, FAILURE_REASONS, type Metadata, type ModelInput, type Reply
 import { Masker } from "../cassette/masker.ts";
 import type { Message, Part } from "../cassette/messages.ts";
 import { fields, is, listOf, oneOf, optional, type Shape, text } from "../cassette/shape.ts";
+import { storedError } from "../cassette/values.ts";
 import { canonical } from "../core/canonical.ts";
 import { type Json, type JsonObject, omit } from "../core/json.ts";
-import { storedError, storedValue } from "./stored_value.ts";
+import { storedValue } from "./stored_value.ts";
 
 type OldStep = { index: number; type: string; timestamp: number; payload: JsonObject };
 

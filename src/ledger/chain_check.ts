@@ -1,4 +1,4 @@
-import { isObject, tryParse } from "../core/json.ts";
+import { isObject, nestsPast, tryParse } from "../core/json.ts";
 import { keptEveryKey } from "../core/parse_json.ts";
 import { shorten } from "../core/words.ts";
 import type { Cryptography, PublicKey } from "./cryptography.ts";
@@ -11,6 +11,7 @@ export type ChainPlace = { lines: number; records: number; head: Head; genesisKe
 
 export const chainStart = (): ChainPlace => ({ lines: 0, records: 0, head: BEFORE_GENESIS });
 
+/** Below the record itself. Hashing a value that is nested without end would overflow the stack. */
 const MAX_DEPTH = 500;
 const HASH = /^[0-9a-f]{64}$/;
 // Decoders forgive stray bits and characters. Only one spelling of the 64 bytes is accepted here.
@@ -93,7 +94,7 @@ export class ChainCheck {
 
   #parse(text: string): LedgerRecord | undefined {
     const record = tryParse(text);
-    if (!isObject(record) || text.length > MAX_DEPTH * 2 && isTooDeep(record)) {
+    if (!isObject(record) || text.length > MAX_DEPTH * 2 && nestsPast(record, 1 + MAX_DEPTH)) {
       return void this.#fail("INVALID_JSON", "it is not a JSON record");
     }
     const repeated = keptEveryKey(text, record) ? undefined : repeatedKey(text);
@@ -126,10 +127,4 @@ export class ChainCheck {
   #fail(code: ProblemCode, message: string): void {
     this.report({ line: this.place.lines, code, message });
   }
-}
-
-/** Hashing a value that is nested without end would overflow the stack. */
-function isTooDeep(value: object, depth = 0): boolean {
-  return depth > MAX_DEPTH ||
-    Object.values(value).some((item) => item && typeof item === "object" && isTooDeep(item, depth + 1));
 }

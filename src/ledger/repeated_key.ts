@@ -1,3 +1,5 @@
+import { stringEnd } from "../core/json_fault.ts";
+
 /** A key that one object of a valid JSON text holds twice. Parsers disagree on which of the two values counts. */
 export function repeatedKey(json: string): string | undefined {
   const objects: Set<string>[] = [];
@@ -5,7 +7,8 @@ export function repeatedKey(json: string): string | undefined {
   for (let at = 0; at < json.length; at++) {
     const character = json[at];
     if (character === '"') {
-      for (start = at++; json[at] !== '"'; at++) if (json[at] === "\\") at++;
+      start = at;
+      at = stringEnd(json, start);
       end = at + 1;
     } else if (character === "{") objects.push(new Set());
     else if (character === "}") objects.pop();

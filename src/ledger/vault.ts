@@ -1,6 +1,7 @@
 import { fromBase64, toBase64 } from "../core/base64.ts";
+import { fromHex, joinBytes, toHex } from "../core/bytes.ts";
 import { BlackboxError } from "../core/errors.ts";
-import { type Cryptography, fromHex, toHex } from "./cryptography.ts";
+import type { Cryptography } from "./cryptography.ts";
 import { type Disk, type NewFile, readTrimmed } from "./disk.ts";
 import { type RecordBody, textOf } from "./record.ts";
 
@@ -123,11 +124,7 @@ export class Vault {
   }
 
   #envelope({ bytes, header }: DataKey, plain: Uint8Array): Uint8Array {
-    const sealed = this.crypto.encrypt(bytes, plain, header);
-    const envelope = new Uint8Array(header.length + sealed.length);
-    envelope.set(header);
-    envelope.set(sealed, header.length);
-    return envelope;
+    return joinBytes([header, this.crypto.encrypt(bytes, plain, header)]);
   }
 
   #unseal({ bytes, header }: DataKey, envelope: Uint8Array): Uint8Array | undefined {

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, mapFields } from "../core/json.ts";
+import { isObject, type Json, type JsonObject, mapFields, nestsPast } from "../core/json.ts";
 
 /**
  * `path` is the keys that lead to a value, each after a dot, with nothing for a place in a list: `.choices.delta`.
@@ -31,7 +31,6 @@ export function unlessSame<T extends Json>(original: T, changed: T): T {
 const DEEPEST = 100;
 
 /** Whether walking a value could overflow the stack. */
-export function nestsTooDeeply(value: Json | undefined, depth = 0): boolean {
-  if (typeof value !== "object" || !value) return false;
-  return depth >= DEEPEST || Object.values(value).some((inner) => nestsTooDeeply(inner, depth + 1));
+export function nestsTooDeeply(value: Json): boolean {
+  return nestsPast(value, DEEPEST);
 }

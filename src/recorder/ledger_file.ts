@@ -1,3 +1,4 @@
+import { joinBytes } from "../core/bytes.ts";
 import { count } from "../core/words.ts";
 import type { SigningKey } from "../ledger/cryptography.ts";
 import type { OpenFile } from "../ledger/disk.ts";
@@ -60,7 +61,7 @@ export class LedgerFile {
     let { head } = this.catalog;
     const records = bodies.map((body) => head = signRecord(body, head, ts, this.#key, this.machine.crypto.sha256));
     const lines = records.map((record) => encoder.encode(JSON.stringify(record) + "\n"));
-    this.#file.append(joined(lines));
+    this.#file.append(joinBytes(lines));
     const stamp = this.#stamp();
     return () => this.catalog.appended(records.map((record, at) => ({ record, length: lines[at]!.length })), stamp);
   }
@@ -109,11 +110,4 @@ export class LedgerFile {
   #stamp(): string {
     return this.machine.disk.stat(this.home.ledger)?.stamp ?? "missing";
   }
-}
-
-function joined(pieces: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) whole.set(piece, (at += piece.length) - piece.length);
-  return whole;
 }

@@ -1,5 +1,6 @@
+import { toHex } from "../core/bytes.ts";
 import { BlackboxError } from "../core/errors.ts";
-import { type Cryptography, toHex } from "../ledger/cryptography.ts";
+import type { Cryptography } from "../ledger/cryptography.ts";
 import { type Disk, readTrimmed } from "../ledger/disk.ts";
 
 /** The token in a file, which is made first if it is missing. */

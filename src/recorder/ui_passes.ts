@@ -1,4 +1,4 @@
-import { toHex } from "../ledger/cryptography.ts";
+import { toHex } from "../core/bytes.ts";
 import type { Machine } from "./machine.ts";
 
 export const UI_PATH = "/ui";

@@ -1,5 +1,6 @@
 import { encodeValue } from "../cassette/values.ts";
 import { toBase64 } from "../core/base64.ts";
+import { joinBytes } from "../core/bytes.ts";
 import { startTimer } from "../core/timers.ts";
 import type { CallEnd } from "../engine/protocol.ts";
 import { watchForClose } from "../providers/closing.ts";
@@ -125,8 +126,7 @@ export class Tap implements BodySource {
 }
 
 function contentOf(chunks: Uint8Array[]): Pick<Received, "text" | "base64"> {
-  const bytes = new Uint8Array(chunks.reduce((length, chunk) => length + chunk.length, 0));
-  chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
+  const bytes = joinBytes(chunks);
   try {
     // As a stream, so that a body that is cut in mid-character is still text.
     return { text: new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: true }) };

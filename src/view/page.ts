@@ -1,4 +1,5 @@
 import { toBase64 } from "../core/base64.ts";
+import { fromHex } from "../core/bytes.ts";
 import type { Hasher } from "../core/sha256.ts";
 import blocks from "./browser/blocks.js" with { type: "text" };
 import cards from "./browser/cards.js" with { type: "text" };
@@ -39,8 +40,7 @@ export interface Page {
 export function page({ title, main, data = null, served }: PageParts, hasher: Hasher): Page {
   const script = withUnixLines(link(MODULES.concat(main)));
   const style = withUnixLines(STYLES.join("\n"));
-  const allow = (source: string): string =>
-    `'sha256-${toBase64(Uint8Array.from(hasher(source).match(/../g)!, (pair) => parseInt(pair, 16)))}'`;
+  const allow = (source: string): string => `'sha256-${toBase64(fromHex(hasher(source)))}'`;
   const policy = [
     "default-src 'none'",
     `script-src ${allow(script)}`,

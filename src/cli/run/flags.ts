@@ -1,6 +1,6 @@
 import { messageOf, UsageError } from "../../core/errors.ts";
 import type { Ignore } from "../../engine/ignore.ts";
-import { wholeNumber } from "../arguments.ts";
+import { eitherWay, required, wholeNumber } from "../arguments.ts";
 
 /** The flags of every command that runs an agent. */
 export const AGENT_FLAGS = {
@@ -14,6 +14,10 @@ export const IGNORE_FLAGS = {
 } as const;
 
 export const TRACE_FLAG = { value: "<path>", help: "The cassette, in place of the argument" } as const;
+
+export function cassettePath(positionals: string[], trace: string | undefined): string {
+  return required(eitherWay(positionals[0], trace, "--trace"), "the cassette");
+}
 
 export const VERDICT_JSON_FLAG = {
   help: "Give the verdict as one line of JSON on stderr, since stdout is the agent's",

@@ -1,4 +1,5 @@
 import { Masker } from "../../cassette/masker.ts";
+import { toHex } from "../../core/bytes.ts";
 import { BlackboxError, messageOf } from "../../core/errors.ts";
 import { nextTask, startTimer } from "../../core/timers.ts";
 import { Engine, type Plan, type RunResult } from "../../engine/engine.ts";
@@ -51,7 +52,7 @@ export async function runAgent(
     ? upstreams(!offline ? undefined : plan.mode === "fork" ? plan.parent : plan.steps)
     : new Map();
   const forward = proxy ? (await import("./proxy.ts")).openProxy(engine.connect(), offline) : undefined;
-  const token = randomToken();
+  const token = toHex(crypto.getRandomValues(new Uint8Array(16)));
   const server = await listenOnLoopback(frontDoor(token, engine, behind, forward));
 
   const base = `${server.origin}/${token}`;
@@ -125,10 +126,6 @@ export async function exitOf(starting: Promise<Child>, caught?: StopSignal): Pro
     stopTimer();
     stopListening();
   }
-}
-
-function randomToken(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** Deno, Bun and Python send even loopback requests through a configured HTTP proxy. */

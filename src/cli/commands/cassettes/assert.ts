@@ -8,8 +8,8 @@ import { outcomeOf } from "../../../cassette/outcome.ts";
 import { count } from "../../../core/words.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { EXPECT_FLAGS, expectationsFrom } from "../../expect_flags.ts";
+import { cassettePath, TRACE_FLAG } from "../../run/flags.ts";
 import { FAIL, headline, oneLine, paint, PASS, print, printResult } from "../../terminal.ts";
-import { cassettePath, TRACE_FLAG } from "./cassette_argument.ts";
 import { verifiedOrReported } from "./verified.ts";
 
 export default defineCommand({

@@ -6,10 +6,10 @@ import { isoTime } from "../../../importers/time.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
 import { loadUsage, openCassette } from "../../load_cassette.ts";
+import { cassettePath, TRACE_FLAG } from "../../run/flags.ts";
 import { labelled, showCassette } from "../../show_cassette.ts";
 import { headline, oneLine, paint, print, printJson, printResult } from "../../terminal.ts";
 import { usageText } from "../../usage_text.ts";
-import { cassettePath, TRACE_FLAG } from "./cassette_argument.ts";
 
 export default defineCommand({
   usage: ["inspect <cassette.json> [--step N]"],

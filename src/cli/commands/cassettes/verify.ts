@@ -3,9 +3,9 @@ import { UsageError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import { eitherWay, required } from "../../arguments.ts";
 import { defineCommand, JSON_FLAG } from "../../command.ts";
+import { TRACE_FLAG } from "../../run/flags.ts";
 import { headline, oneLine, PASS, print, printResult } from "../../terminal.ts";
 import { isLedger } from "../ledger/is_ledger.ts";
-import { TRACE_FLAG } from "./cassette_argument.ts";
 import { verifiedOrReported } from "./verified.ts";
 
 export default defineCommand({

@@ -4,10 +4,18 @@ import type { Change, ForkPoint } from "../../../engine/fork_point.ts";
 import { forkPlan, hasUnwrappedTools, headerFor } from "../../../engine/plans.ts";
 import { readScript } from "../../../engine/script.ts";
 import { isSameFile } from "../../../host/files.ts";
-import { eitherWay, required } from "../../arguments.ts";
+import { required } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
 import { loadCassette, loadUsage } from "../../load_cassette.ts";
-import { AGENT_FLAGS, IGNORE_FLAGS, ignoreOf, patternsOf, TRACE_FLAG, VERDICT_JSON_FLAG } from "../../run/flags.ts";
+import {
+  AGENT_FLAGS,
+  cassettePath,
+  IGNORE_FLAGS,
+  ignoreOf,
+  patternsOf,
+  TRACE_FLAG,
+  VERDICT_JSON_FLAG,
+} from "../../run/flags.ts";
 import { jsonOfFlag, readJsonFile } from "../../run/json_flag.ts";
 import { idFromPath } from "../../run/output_file.ts";
 import { maskerFor } from "../../run/run_agent.ts";
@@ -74,7 +82,7 @@ Without a command, it forks a cassette of the built-in demo agent, offline.`,
     `fork runs/weather.json --at weather:2 --throw 'timed out' --out runs/down.json --live -- node agent.js`,
   ],
   async run({ flags, positionals, program }) {
-    const path = required(eitherWay(positionals[0], flags.trace, "--trace"), "the cassette");
+    const path = cassettePath(positionals, flags.trace);
     if (flags.out && isSameFile(path, flags.out)) {
       throw new BlackboxError(`Cannot write ${flags.out}: it is the cassette being forked. Choose another --out.`);
     }

@@ -2,10 +2,9 @@ import { outcomeOf } from "../../../cassette/outcome.ts";
 import { UsageError } from "../../../core/errors.ts";
 import { count } from "../../../core/words.ts";
 import { replayPlan } from "../../../engine/plans.ts";
-import { eitherWay, required } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
 import { loadCassette, loadUsage } from "../../load_cassette.ts";
-import { AGENT_FLAGS, IGNORE_FLAGS, ignoreOf, patternsOf, TRACE_FLAG } from "../../run/flags.ts";
+import { AGENT_FLAGS, cassettePath, IGNORE_FLAGS, ignoreOf, patternsOf, TRACE_FLAG } from "../../run/flags.ts";
 import { maskerFor, runAgent } from "../../run/run_agent.ts";
 import { explainDrifts, problemOf, reportJson, savedJson } from "../../run/verdicts.ts";
 import { showCassette, statusText } from "../../show_cassette.ts";
@@ -34,7 +33,7 @@ Without a command, it prints the cassette's steps and outcome.`,
   },
   examples: ["replay runs/weather.json -- node agent.js", "replay runs/weather.json"],
   async run({ flags, positionals, program }) {
-    const path = required(eitherWay(positionals[0], flags.trace, "--trace"), "the cassette");
+    const path = cassettePath(positionals, flags.trace);
     if (program.length === 0) return showCassette(path, { json: flags.json });
     if (flags["keep-going"] && flags.match === "sequence") {
       throw new UsageError("--keep-going lists the requests that differ, and --match sequence does not compare them.");
